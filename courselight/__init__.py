@@ -1,0 +1,1 @@
+"""Explained early warnings and practice that counters forgetting, inside Moodle and Canvas."""

@@ -1,0 +1,3 @@
+from courselight.cli import main
+
+main()

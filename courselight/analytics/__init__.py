@@ -1,0 +1,1 @@
+"""Data in, data out: no database, network or web framework."""

@@ -1,0 +1,23 @@
+"""The `courselight` command."""
+
+import click
+
+from courselight.cli.lazy_group import LazyGroup
+
+
+@click.group(
+    cls=LazyGroup,
+    summaries={
+        "demo": "Try everything in a small LMS on this computer.",
+        "serve": "Run the whole service: web, worker and scheduler.",
+        "web": "Run the web part alone.",
+        "worker": "Run background jobs alone.",
+        "scheduler": "Run the schedule alone.",
+        "admin": "Manage who can sign in to the admin console.",
+        "platform": "Register and check LMSs.",
+        "analyse": "Replay past terms from a bundle, without a server.",
+    },
+)
+@click.version_option(package_name="courselight")
+def main() -> None:
+    """Early warnings and practice inside Moodle and Canvas."""

@@ -1,0 +1,1 @@
+"""A small LMS and simulated courses, for `courselight demo` and the tests."""

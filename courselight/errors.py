@@ -1,0 +1,25 @@
+"""Failures whose message is fit to show to the person who can mend them."""
+
+
+class CourselightError(Exception):
+    """An expected failure. Pages, commands and the job list show its text as it is."""
+
+
+class InputError(CourselightError):
+    """What someone typed or uploaded cannot be used. The message says where and why."""
+
+
+class NotFoundError(CourselightError):
+    """The thing does not exist, or belongs to a course that is not the viewer's."""
+
+
+class NotAllowedError(CourselightError):
+    """The viewer's role does not allow this."""
+
+
+class PassingError(CourselightError):
+    """Another system failed in a way that a later attempt may not meet."""
+
+
+class LastingError(CourselightError):
+    """Another system refused, and will refuse again until a person changes something."""

@@ -1,0 +1,1 @@
+"""The LTI 1.3 protocol. Nothing here touches the database or a web framework."""

@@ -1,0 +1,1 @@
+"""The tables that adapters produce, the store keeps and analyses read."""

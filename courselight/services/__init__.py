@@ -1,0 +1,1 @@
+"""Use cases. Each opens its own transactions and returns plain data."""

@@ -1,0 +1,33 @@
+"""The parts of the product that can be switched off, for the site or for one course."""
+
+from collections.abc import Collection
+from enum import StrEnum
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from courselight.services.site import Site
+from courselight.store.tables.courses import Course
+from courselight.store.tables.sessions import DisabledFeature
+
+
+class Feature(StrEnum):
+    WARNINGS = "warnings"
+    PRACTICE = "practice"
+
+
+_DISABLED = select(DisabledFeature.feature)
+
+
+def site_features(session: Session) -> frozenset[Feature]:
+    return frozenset(Feature).difference(session.scalars(_DISABLED))
+
+
+def course_features(session: Session, course: Course) -> frozenset[Feature]:
+    return site_features(session).difference(course.features_off)
+
+
+def set_site_features(site: Site, enabled: Collection[str]) -> None:
+    with site.database.write() as session:
+        session.execute(delete(DisabledFeature))
+        session.add_all(DisabledFeature(feature=name) for name in Feature if name not in enabled)

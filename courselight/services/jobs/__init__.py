@@ -1,0 +1,1 @@
+"""Background work, recorded in the database."""

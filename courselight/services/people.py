@@ -1,0 +1,91 @@
+"""Finding the one row for a person whom launches, rosters and logs name differently."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import or_, select
+from sqlalchemy.orm import Session
+
+from courselight.store.tables.courses import Person
+from courselight.store.upsert import insert
+
+_BATCH = 5000  # stays under both databases' limits on parameters
+
+
+@dataclass(frozen=True)
+class Identity:
+    """At least one of the two ids is known. None never overwrites what is stored."""
+
+    subject: str | None = None
+    lms_id: str | None = None
+    name: str | None = None
+    email: str | None = None
+
+    @property
+    def best_lms_id(self) -> str | None:
+        # Moodle's subject is its user id; elsewhere it stands in until the real one arrives.
+        return self.lms_id or self.subject
+
+
+def record_people(
+    session: Session, deployment_id: int, identities: Sequence[Identity]
+) -> list[Person]:
+    """The person for each identity, in the same order: found and updated, or created."""
+    people: list[Person] = []
+    for start in range(0, len(identities), _BATCH):
+        people += _record_batch(session, deployment_id, identities[start : start + _BATCH])
+    return people
+
+
+def _record_batch(
+    session: Session, deployment_id: int, identities: Sequence[Identity]
+) -> list[Person]:
+    known = _Known(session, deployment_id, identities)
+    if newcomers := [identity for identity in identities if known.find(identity) is None]:
+        session.execute(
+            insert(session, Person).on_conflict_do_nothing(),
+            [
+                {"deployment_id": deployment_id, "subject": new.subject, "lms_id": known.free(new)}
+                for new in newcomers
+            ],
+        )
+        known = _Known(session, deployment_id, identities)
+    return [known.update(identity) for identity in identities]
+
+
+class _Known:
+    def __init__(self, session: Session, deployment_id: int, wanted: Sequence[Identity]) -> None:
+        within = Person.deployment_id == deployment_id
+        people = session.scalars(
+            select(Person).where(
+                or_(
+                    within & Person.subject.in_([one.subject for one in wanted if one.subject]),
+                    within & Person.lms_id.in_([one.best_lms_id for one in wanted]),
+                )
+            )
+        ).all()
+        self._by_subject = {person.subject: person for person in people if person.subject}
+        self._by_lms_id = {person.lms_id: person for person in people}
+
+    def find(self, identity: Identity) -> Person | None:
+        if identity.subject in self._by_subject:
+            return self._by_subject[identity.subject]
+        person = self._by_lms_id.get(identity.best_lms_id or "")
+        # Teachers can edit a link's custom values, so an LMS id never outranks a signed subject.
+        return None if person and person.subject and identity.subject else person
+
+    def free(self, identity: Identity) -> str | None:
+        """An LMS id for a newcomer that nobody else holds."""
+        taken = identity.best_lms_id in self._by_lms_id
+        return f"lti:{identity.subject}" if taken else identity.best_lms_id
+
+    def update(self, identity: Identity) -> Person:
+        person = self.find(identity)
+        assert person is not None
+        person.subject = identity.subject or person.subject
+        person.name = identity.name or person.name
+        person.email = identity.email or person.email
+        if identity.lms_id and identity.lms_id not in self._by_lms_id:
+            person.lms_id = identity.lms_id
+            self._by_lms_id[identity.lms_id] = person
+        return person

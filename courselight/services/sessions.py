@@ -1,0 +1,85 @@
+"""The session that a launch opens, good for one course only."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import and_, bindparam, select
+from sqlalchemy.orm import Session
+
+from courselight.roles import Role
+from courselight.services.access import Viewer
+from courselight.services.features import course_features
+from courselight.services.site import Site
+from courselight.services.tokens import hash_token, new_token
+from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.platforms import Deployment, Platform
+from courselight.store.tables.sessions import LaunchSession
+
+SESSION_LIFE = timedelta(hours=8)
+
+_FIND = (
+    select(LaunchSession, Course, Membership)
+    .join(Course, Course.id == LaunchSession.course_id)
+    .join(Deployment, Deployment.id == Course.deployment_id)
+    .join(Platform, Platform.id == Deployment.platform_id)
+    .join(
+        Membership,
+        and_(Membership.course_id == Course.id, Membership.person_id == LaunchSession.person_id),
+    )
+    .where(
+        LaunchSession.token_hash == bindparam("token_hash"),
+        LaunchSession.course_id == bindparam("course_id"),
+        LaunchSession.expires_at > bindparam("now"),
+        Membership.left_at.is_(None),
+        Deployment.approved,
+        Platform.enabled,
+    )
+)
+
+
+@dataclass(frozen=True)
+class Visit:
+    viewer: Viewer
+    language: str
+    framed_by: list[str]
+    deep_link: dict[str, Any] | None
+
+
+def open_session(
+    site: Site,
+    session: Session,
+    membership: Membership,
+    role: Role,
+    *,
+    language: str = "en",
+    framed_by: Sequence[str] = (),
+    deep_link: dict[str, Any] | None = None,
+) -> str:
+    """Returns the token that the browser must show from now on."""
+    token = new_token()
+    session.add(
+        LaunchSession(
+            token_hash=hash_token(token),
+            course_id=membership.course_id,
+            person_id=membership.person_id,
+            role=role,
+            language=language,
+            framed_by=list(framed_by),
+            deep_link=deep_link,
+            expires_at=site.now() + SESSION_LIFE,
+        )
+    )
+    return token
+
+
+def find_visit(site: Site, token: str, course_id: int) -> Visit | None:
+    wanted = {"token_hash": hash_token(token), "course_id": course_id, "now": site.now()}
+    with site.database.read() as session:
+        row = session.execute(_FIND, wanted).first()
+        if row is None:
+            return None
+        launch, course, membership = row
+        viewer = Viewer(course, membership, launch.role, course_features(session, course))
+        return Visit(viewer, launch.language, launch.framed_by, launch.deep_link)

@@ -1,0 +1,81 @@
+"""Transactions on SQLite or PostgreSQL."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from threading import Lock
+
+from sqlalchemy import Engine, create_engine, event, make_url, select
+from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.orm import Session
+
+from courselight.errors import InputError
+
+_SQLITE_PRAGMAS = (
+    "busy_timeout = 30000",
+    "journal_mode = WAL",
+    "synchronous = FULL",  # an acknowledged answer survives a power cut
+    "foreign_keys = ON",
+)
+
+
+class Database:
+    """Rows stay readable after their transaction, but load no further relations."""
+
+    def __init__(self, url: str) -> None:
+        self.engine = _engine(url)
+        self.is_sqlite = self.engine.dialect.name == "sqlite"
+        # SQLite's own wait for its one writer polls with growing sleeps; a lock hands over at once.
+        self._writer: AbstractContextManager[object] = Lock() if self.is_sqlite else nullcontext()
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with Session(self.engine) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction, committed on leaving. Never nest it or wait on the network inside."""
+        with self._writer, Session(self.engine, expire_on_commit=False) as session, session.begin():
+            if self.is_sqlite:
+                # Taking the write lock later, after a read, fails instead of waiting.
+                session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+            yield session
+        for action in session.info.get("after_commit", ()):
+            action()
+
+    def is_reachable(self) -> bool:
+        try:
+            with self.read() as session:
+                session.execute(select(1))
+        except OperationalError:
+            return False
+        return True
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def after_commit(session: Session, action: Callable[[], object]) -> None:
+    """Run `action` once this transaction is safely stored, and not at all if it fails."""
+    session.info.setdefault("after_commit", []).append(action)
+
+
+def _engine(url: str) -> Engine:
+    try:
+        backend = make_url(url).get_backend_name()
+    except (ArgumentError, ValueError):
+        backend = None
+    if backend == "postgresql":
+        return create_engine(url, pool_pre_ping=True, hide_parameters=True)
+    if backend != "sqlite":
+        raise InputError("COURSELIGHT_DATABASE_URL must start with postgresql:// or sqlite:///")
+    engine = create_engine(url, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        connection.isolation_level = None  # `write` begins transactions itself
+        for pragma in _SQLITE_PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine

@@ -1,0 +1,1 @@
+"""One module of tables for each area. A change here needs a migration."""

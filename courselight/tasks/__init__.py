@@ -1,0 +1,1 @@
+"""Background jobs on Celery: thin, by id, safe to run twice."""

@@ -1,0 +1,1 @@
+"""Flask blueprints: read the request, call a service, render a template."""

@@ -1,0 +1,1 @@
+"""The admin console. Each module here is one area: see `web.areas`."""

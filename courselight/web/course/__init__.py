@@ -1,0 +1,1 @@
+"""Pages inside a course. Each module here is one area: see `web.areas`."""

@@ -1,0 +1,121 @@
+"""Every route names its rule with one of these decorators, or the application does not start."""
+
+import hmac
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, Literal
+
+from flask import Flask, current_app, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import Unauthorized
+
+from courselight.errors import NotAllowedError
+from courselight.i18n import _, use_language
+from courselight.services import admins
+from courselight.services.access import Permission, Viewer
+from courselight.services.features import Feature
+from courselight.services.sessions import find_visit
+from courselight.services.site import Site
+from courselight.store.tables.sessions import Admin
+from courselight.web import cookies
+
+View = Callable[..., ResponseReturnValue]
+
+SESSION_HEADER = "X-Courselight-Session"
+
+
+@dataclass(frozen=True)
+class CourseRule:
+    permission: Permission
+    feature: Feature | None
+
+
+Rule = CourseRule | Literal["admin", "public"]
+
+
+def current_site() -> Site:
+    site: Site = current_app.extensions["site"]
+    return site
+
+
+def public(view: Callable[Concatenate[Site, ...], ResponseReturnValue]) -> View:
+    """Open to anyone. The view checks whatever proof its protocol has."""
+
+    @wraps(view)
+    def guarded(**ids: Any) -> ResponseReturnValue:
+        return view(current_site(), **ids)
+
+    return _ruled(guarded, "public")
+
+
+def for_course(
+    permission: Permission, feature: Feature | None = None, *, max_bytes: int | None = None
+) -> Callable[[Callable[Concatenate[Site, Viewer, ...], ResponseReturnValue]], View]:
+    """For those who launched into the course in the URL. `max_bytes` allows a larger upload."""
+
+    def guard(view: Callable[Concatenate[Site, Viewer, ...], ResponseReturnValue]) -> View:
+        @wraps(view)
+        def guarded(course_id: int, **ids: Any) -> ResponseReturnValue:
+            site = current_site()
+            carried = request.headers.get(SESSION_HEADER)
+            token = carried or request.cookies.get(cookies.SESSION)
+            visit = find_visit(site, token, course_id) if token else None
+            if token is None or visit is None:
+                raise Unauthorized(_("Your session has ended. Open Courselight from your course."))
+            g.visit, g.viewer, g.carried_session = visit, visit.viewer, carried
+            use_language(visit.language)
+            visit.viewer.require(permission, feature)
+            _check_csrf(site, token, max_bytes)
+            return view(site, visit.viewer, **ids)
+
+        return _ruled(guarded, CourseRule(permission, feature))
+
+    return guard
+
+
+def for_admin(
+    *, max_bytes: int | None = None
+) -> Callable[[Callable[Concatenate[Site, Admin, ...], ResponseReturnValue]], View]:
+    """For those signed in to the admin console. `max_bytes` allows a larger upload."""
+
+    def guard(view: Callable[Concatenate[Site, Admin, ...], ResponseReturnValue]) -> View:
+        @wraps(view)
+        def guarded(**ids: Any) -> ResponseReturnValue:
+            site = current_site()
+            token = request.cookies.get(cookies.ADMIN_SESSION)
+            admin = admins.find_admin(site, token) if token else None
+            if token is None or admin is None:
+                return redirect(url_for("sign_in.form"), 303)
+            g.admin = admin
+            _check_csrf(site, token, max_bytes)
+            return view(site, admin, **ids)
+
+        return _ruled(guarded, "admin")
+
+    return guard
+
+
+def rule_of(app: Flask, endpoint: str) -> Rule:
+    if endpoint == "static":
+        return "public"
+    rule: Rule | None = getattr(app.view_functions[endpoint], "access_rule", None)
+    if rule is None:
+        raise RuntimeError(f"The route {endpoint} has no access rule; see web/guards.py")
+    return rule
+
+
+def _ruled(view: View, rule: Rule) -> View:
+    vars(view)["access_rule"] = rule
+    return view
+
+
+def _check_csrf(site: Site, session_token: str, max_bytes: int | None) -> None:
+    g.csrf_token = site.vault.key_for(f"forms of {session_token}").hex()
+    if request.method in ("GET", "HEAD"):
+        return
+    if max_bytes:
+        request.max_content_length = max_bytes
+    sent = request.headers.get("X-CSRF-Token") or request.form.get("csrf_token", "")
+    if not hmac.compare_digest(sent.encode(), g.csrf_token.encode()):
+        raise NotAllowedError(_("This page is out of date. Reload it and try again."))

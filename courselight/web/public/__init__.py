@@ -1,0 +1,1 @@
+"""Routes that need no session. Each module here is one area: see `web.areas`."""
