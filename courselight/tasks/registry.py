@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Concatenate, TypeVar
 
+from courselight.errors import LastingError
 from courselight.services.site import Site
+from courselight.tasks import handlers
 
 Handler = Callable[Concatenate[Site, ...], None]
 AnyHandler = TypeVar("AnyHandler", bound=Handler)
@@ -16,14 +20,19 @@ class JobKind:
     run: Handler
     time_limit: timedelta
     max_attempts: int
-    every: timedelta | None  # for a job that the scheduler queues by itself
+    every: timedelta | None = None  # for a job that the scheduler queues by itself
+    slow: bool = False  # runs on workers of its own, where it delays no quick job
 
 
 JOB_KINDS: dict[str, JobKind] = {}
 
 
 def job(
-    *, time_limit: timedelta, max_attempts: int = 5, every: timedelta | None = None
+    *,
+    time_limit: timedelta,
+    max_attempts: int = 5,
+    every: timedelta | None = None,
+    slow: bool = False,
 ) -> Callable[[AnyHandler], AnyHandler]:
     """Make a function of a module in `tasks/handlers` the job of its own name.
 
@@ -32,7 +41,23 @@ def job(
     """
 
     def register(handler: AnyHandler) -> AnyHandler:
-        JOB_KINDS[handler.__name__] = JobKind(handler, time_limit, max_attempts, every)
+        JOB_KINDS[handler.__name__] = JobKind(handler, time_limit, max_attempts, every, slow)
         return handler
 
     return register
+
+
+def load_handlers() -> None:
+    for module in iter_modules(handlers.__path__, f"{handlers.__name__}."):
+        import_module(module.name)
+
+
+def kind_named(name: str) -> JobKind:
+    return JOB_KINDS.get(name, _UNKNOWN)
+
+
+def _refuse(site: Site, /, **arguments: object) -> None:
+    raise LastingError("This version of Courselight has no job of this kind.")
+
+
+_UNKNOWN = JobKind(_refuse, time_limit=timedelta(minutes=1), max_attempts=1)

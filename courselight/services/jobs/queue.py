@@ -17,13 +17,15 @@ def enqueue(
 ) -> None:
     """Queue a job within the caller's transaction, unless the same one is already waiting."""
     now = site.now()
+    identity = json.dumps([kind, course_id, arguments], sort_keys=True)
     job_id = session.scalar(
         insert(session, Job)
         .values(
             kind=kind,
             course_id=course_id,
             arguments=arguments,
-            waiting_key=json.dumps([kind, course_id, arguments], sort_keys=True),
+            waiting_key=identity,
+            exclusion_key=identity if course_id is None else json.dumps([kind, course_id]),
             run_after=now,
             created_at=now,
         )

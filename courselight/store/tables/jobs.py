@@ -3,6 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
+from uuid import uuid4
 
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
@@ -27,11 +28,26 @@ class Job(Base):
     arguments: Mapped[dict[str, Any]]  # ids only
     # Held only until the job starts, so asking twice queues once and a later change is not missed.
     waiting_key: Mapped[str | None] = mapped_column(unique=True)
+    # Jobs that share this never run together: it is copied to `running_key` while one of them runs.
+    exclusion_key: Mapped[str] = mapped_column(default=lambda: uuid4().hex)
+    running_key: Mapped[str | None] = mapped_column(unique=True)
     state: Mapped[JobState] = mapped_column(default=JobState.WAITING)
     attempts: Mapped[int] = mapped_column(default=0)
     run_after: Mapped[datetime]
+    lease: Mapped[str | None]  # names the one attempt that may record anything
     leased_until: Mapped[datetime | None]
-    error: Mapped[str | None]
+    progress: Mapped[float | None]  # from 0 to 1
+    progress_text: Mapped[str | None]
+    error: Mapped[str | None]  # of the latest attempt, fit to show to an admin
     created_at: Mapped[datetime]
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
+
+
+class PeriodicJob(Base):
+    """When a kind was last queued by a scheduler, so that several schedulers agree."""
+
+    __tablename__ = "periodic_jobs"
+
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    queued_at: Mapped[datetime]

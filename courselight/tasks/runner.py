@@ -1,0 +1,110 @@
+"""Running one attempt at a job and recording how it went."""
+
+import logging
+from contextlib import AbstractContextManager, nullcontext
+from datetime import timedelta
+from time import monotonic
+
+from courselight.errors import CourselightError, PassingError
+from courselight.services.jobs import leases
+from courselight.services.jobs.attempts import LeaseLost, holding
+from courselight.services.site import Site
+from courselight.store.tables.jobs import Job
+from courselight.tasks.registry import kind_named
+
+log = logging.getLogger(__name__)
+
+FIRST_DELAY = timedelta(seconds=30)
+LONGEST_DELAY = timedelta(hours=1)
+LONGEST_ASKED_DELAY = timedelta(days=1)
+
+
+# Not `Exception`s, so that a handler's own error handling lets them through.
+class OutOfTime(BaseException):
+    """The attempt reached its kind's time limit."""
+
+
+class WorkerStopping(BaseException):
+    """The worker was told to stop and the attempt did not finish soon enough."""
+
+
+def run_attempt(
+    site: Site, attempt: Job, interruptions: AbstractContextManager[object] | None = None
+) -> BaseException | None:
+    """Run a job that was just claimed. Returns what its handler raised, if anything."""
+    course = {} if attempt.course_id is None else {"course_id": attempt.course_id}
+    began = monotonic()
+    try:
+        with holding(site, attempt), interruptions or nullcontext():
+            kind_named(attempt.kind).run(site, **course, **attempt.arguments)
+    except (Exception, OutOfTime, WorkerStopping, LeaseLost) as error:
+        _record_failure(site, attempt, error)
+        return error
+    leases.finish(site, attempt)
+    log.info("%s is done after %.2f s", _name(attempt), monotonic() - began)
+    return None
+
+
+def recover_abandoned(site: Site) -> None:
+    """Take back the jobs of workers that died. One that keeps killing its worker ends as failed."""
+    for attempt in leases.abandoned_attempts(site):
+        message = (
+            "Its worker stopped in mid-job: it was killed, ran out of memory, "
+            "or was stuck past the time limit."
+        )
+        # Most deaths are not the job's fault, so the first one costs no further wait.
+        delay = timedelta(0) if attempt.attempts == 1 else _back_off(attempt)
+        _retry_or_fail(site, attempt, message, delay)
+
+
+def _record_failure(site: Site, attempt: Job, error: BaseException) -> None:
+    match error:
+        case LeaseLost():
+            log.warning("%s lost its lease and was stopped", _name(attempt))
+        case WorkerStopping():
+            log.info("%s is handed back, as the worker is stopping", _name(attempt))
+            leases.hand_back(site, attempt)
+        case OutOfTime():
+            seconds = kind_named(attempt.kind).time_limit.total_seconds()
+            message = f"It was stopped at its time limit of {seconds:g} s."
+            _retry_or_fail(site, attempt, message, _back_off(attempt))
+        case PassingError():
+            delay = max(_back_off(attempt), _asked_delay(error))
+            _retry_or_fail(site, attempt, _storable(error), delay)
+        case CourselightError():
+            log.warning("%s failed: %s", _name(attempt), error)
+            leases.fail(site, attempt, _storable(error))
+        case _:
+            # Its text may quote a student's data, so only the log gets it.
+            log.error("%s met an unexpected error", _name(attempt), exc_info=error)
+            message = f"Unexpected {type(error).__name__}. The worker's log has the details."
+            _retry_or_fail(site, attempt, message, _back_off(attempt))
+
+
+def _retry_or_fail(site: Site, attempt: Job, message: str, delay: timedelta) -> None:
+    if attempt.attempts < kind_named(attempt.kind).max_attempts:
+        log.warning("%s will be tried again in %s: %s", _name(attempt), delay, message)
+        leases.postpone(site, attempt, message, delay)
+    else:
+        log.warning("%s failed: %s", _name(attempt), message)
+        leases.fail(site, attempt, message)
+
+
+def _back_off(attempt: Job) -> timedelta:
+    growth: int = 4 ** min(attempt.attempts - 1, 10)
+    return min(FIRST_DELAY * growth, LONGEST_DELAY)
+
+
+def _asked_delay(error: PassingError) -> timedelta:
+    """From the error's `retry_after`: a `timedelta`, or seconds as in the HTTP header."""
+    asked = getattr(error, "retry_after", None) or 0
+    seconds = asked.total_seconds() if isinstance(asked, timedelta) else asked
+    return timedelta(seconds=min(LONGEST_ASKED_DELAY.total_seconds(), max(0, seconds)))
+
+
+def _storable(error: CourselightError) -> str:
+    return str(error).replace("\0", "")[:2000]  # it may quote an LMS; PostgreSQL holds no NUL
+
+
+def _name(attempt: Job) -> str:
+    return f"Job {attempt.id} ({attempt.kind})"
