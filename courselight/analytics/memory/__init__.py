@@ -1,0 +1,1 @@
+"""Models of how a learner remembers and forgets."""

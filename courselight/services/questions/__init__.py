@@ -1,0 +1,1 @@
+"""A course's bank of topics and questions."""
