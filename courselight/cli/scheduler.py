@@ -1,0 +1,21 @@
+"""`courselight scheduler`."""
+
+from pathlib import Path
+
+import click
+
+from courselight.cli import options
+from courselight.cli.supervisor import SCHEDULER, supervise
+from courselight.settings import load_settings
+
+
+@click.command("scheduler")
+@options.data_dir
+def command(data_dir: Path | None) -> None:
+    """Run the schedule alone: periodic jobs, retries, and jobs whose worker died.
+
+    A second scheduler does no harm.
+    """
+    supervise(
+        load_settings(data_dir=data_dir), lambda: click.echo("Running the schedule."), [SCHEDULER]
+    )

@@ -1,0 +1,45 @@
+"""The application on granian, which runs it in a process of its own."""
+
+from typing import TYPE_CHECKING
+
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from courselight.cli.address import listening_address
+from courselight.cli.logs import start_logging
+from courselight.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+_THREADS = 8  # a launch waits on the LMS for its keys; the database pool holds 15
+_STOP_SECONDS = 5
+
+
+def run_web_server(settings: Settings) -> None:
+    Granian(
+        f"{__name__}:application",
+        factory=True,
+        interface=Interfaces.WSGI,
+        address=str(listening_address(settings)),
+        port=settings.port,
+        http=HTTPModes.http1,
+        websockets=False,
+        blocking_threads=_THREADS,
+        backlog=4096,
+        workers_kill_timeout=_STOP_SECONDS,
+        log_access=False,  # a launch's query string names the person
+        log_level=LogLevels.error,
+        log_dictconfig={"handlers": {}, "loggers": {"_granian": {"propagate": True}}},
+    ).serve()
+
+
+def application() -> "Flask":
+    # Imported here so that granian's own parent process does not hold a second copy.
+    from courselight.services.site import open_site
+    from courselight.tasks.waking import waking_workers
+    from courselight.web.app import create_app
+
+    start_logging("web")
+    return create_app(waking_workers(open_site(load_settings())))
