@@ -1,0 +1,131 @@
+"""CSV with any usual separator and line end, title rows, blank rows and padded cells."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from json import detect_encoding
+from typing import BinaryIO
+
+import polars as pl
+
+from courselight.adapters.saved.table import ROW, SavedTable, row_error
+from courselight.errors import InputError
+from courselight.i18n import _
+
+_SEPARATORS = ",;\t|"
+_ROWS_ABOVE_HEADER = 50
+_HEAD_BYTES = 1 << 16
+_BEYOND = "#beyond"
+
+HeaderScore = Callable[[Sequence[str]], int]
+
+
+@dataclass(frozen=True)
+class _Header:
+    cells: list[str]
+    separator: str
+    row: int
+    lines: int  # up to and including the header; a quoted title may take several
+
+
+def wordy_cells(cells: Sequence[str]) -> int:
+    """For headers in an unknown language: unlike most data, they hold no digits."""
+    return sum(bool(cell) and not any(map(str.isdigit, cell)) for cell in cells)
+
+
+def read_delimited(
+    stream: BinaryIO, file: str, header_score: HeaderScore = wordy_cells
+) -> SavedTable:
+    """The cells as trimmed text, null where empty, under the headers as they are written.
+
+    The header is the first of the top rows to get the highest `header_score`. Columns without a
+    header are named `#1`, `#2` and so on by their place.
+    """
+    content = _as_utf8(stream, file)
+    header = _find_header(content, file, header_score)
+    names = [cell or f"#{place}" for place, cell in enumerate(header.cells, 1)]
+    if twice := [name for place, name in enumerate(names) if name in names[:place]]:
+        raise row_error(file, header.row, _('two columns are called "%s".') % twice[0])
+    if f'{header.separator} "'.encode() in content[:_HEAD_BYTES]:
+        content = _requoted(content, header.separator, file)
+    try:
+        cells = _cells(content, header, [*names, _BEYOND])
+    except pl.exceptions.PolarsError:
+        cells = _cells(_requoted(content, header.separator, file), header, [*names, _BEYOND])
+    blank = pl.all_horizontal(pl.exclude(ROW).is_null())
+    repeated_header = pl.all_horizontal(
+        pl.col(name).eq_missing(cell or None)
+        for name, cell in zip(names, header.cells, strict=True)
+    )
+    rows = cells.with_row_index(ROW, header.row + 1).filter(~blank & ~repeated_header)
+    if (overlong := rows.filter(pl.col(_BEYOND).is_not_null())).height:
+        cause = _('there are more cells than headers. Put quotes around text that holds "%s".')
+        raise row_error(file, overlong[ROW][0], cause % header.separator)
+    return SavedTable(file, rows.drop(_BEYOND), header.separator)
+
+
+def _as_utf8(stream: BinaryIO, file: str) -> bytes:
+    """With plain line ends. Taken in pieces, as a large file would not fit in memory twice."""
+    encoding = detect_encoding(stream.read(4))
+    stream.seek(0)
+    text, content = io.TextIOWrapper(stream, encoding), io.BytesIO()
+    try:
+        while piece := text.read(1 << 20):
+            content.write(piece.encode())
+    except UnicodeError:
+        raise InputError(_('%s is not UTF-8 text. Save it as "CSV UTF-8".') % file) from None
+    finally:
+        text.detach()
+    return content.getvalue()
+
+
+def _find_header(content: bytes, file: str, score: HeaderScore) -> _Header:
+    head = content[:_HEAD_BYTES].decode(errors="ignore")
+    best = max(_top_rows(head), key=lambda row: (score(row.cells), -row.row), default=None)
+    if best is None or not score(best.cells):
+        raise InputError(_("%s has no header row that names its columns.") % file)
+    return best
+
+
+def _top_rows(head: str) -> Iterator[_Header]:
+    for separator in _SEPARATORS:
+        reader = csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True)
+        with suppress(csv.Error):
+            for row, cells in enumerate(islice(reader, _ROWS_ABOVE_HEADER), 1):
+                yield _Header([cell.strip() for cell in cells], separator, row, reader.line_num)
+
+
+def _cells(content: bytes, header: _Header, names: list[str]) -> pl.DataFrame:
+    schema = dict.fromkeys(names, pl.String)
+    cells = pl.read_csv(
+        content,
+        has_header=False,
+        separator=header.separator,
+        skip_lines=header.lines,
+        schema=schema,
+        missing_columns="insert",
+        truncate_ragged_lines=True,
+        raise_if_empty=False,
+    )
+    return cells.select(pl.all().str.strip_chars().replace("", None))
+
+
+def _requoted(content: bytes, separator: str, file: str) -> bytes:
+    """Typed files have quotes after a blank or within a bare cell, which only `csv` follows."""
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    mended = io.StringIO()
+    writer = csv.writer(mended, delimiter=separator, lineterminator="\n")
+    row = 1
+    try:
+        for cells in reader:
+            writer.writerow(cells)
+            row += 1
+    except csv.Error:
+        raise row_error(
+            file, row, _("a quotation mark is not closed where its cell ends.")
+        ) from None
+    return mended.getvalue().encode()
