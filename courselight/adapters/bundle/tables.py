@@ -67,7 +67,10 @@ class Bundle:
         if strangers.is_empty():
             return rows
         # Another spelling of an enrolled id is damage, and would pass for an idle student.
-        loosely = ["course", pl.col("learner").str.strip_chars_start("0").str.to_lowercase()]
+        loosely = [
+            pl.col("course"),
+            pl.col("learner").str.strip_chars_start("0").str.to_lowercase(),
+        ]
         idle = enrolled.join(named, key, "anti")
         damaged = strangers.join(idle, loosely, "semi")
         if strangers.height == named.height and enrolled.height:

@@ -1,0 +1,94 @@
+"""Bringing a course's memberships into line with a roster."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TypeVar
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from courselight.records.members import Member
+from courselight.roles import STAFF, Role
+from courselight.services.people import Identity, record_people
+from courselight.store.tables.courses import Course, Membership
+from courselight.store.upsert import insert
+
+__all__ = ["Member", "apply_roster", "member_ids"]
+
+T = TypeVar("T")
+
+_NEVER_LISTED = frozenset({Role.LMS_ADMIN, Role.UNKNOWN})
+
+
+def apply_roster(
+    session: Session, course: Course, members: Sequence[Member], *, complete: bool, now: datetime
+) -> None:
+    """Store what `members` says. Only a `complete` roster makes anyone missing from it leave.
+
+    A person may be listed several times, as Canvas does for each section.
+    """
+    identities = [Identity(one.subject, one.lms_id, one.name, one.email) for one in members]
+    people = record_people(session, course.deployment_id, identities)
+    listed: dict[int, list[Member]] = defaultdict(list)
+    for person, member in zip(people, members, strict=True):
+        listed[person.id].append(member)
+    _admit(session, course, listed)
+    for membership in session.scalars(select(Membership).filter_by(course_id=course.id)):
+        if entries := listed.get(membership.person_id):
+            _update(membership, entries, now)
+        # An LMS that may not show people answers with an empty list, which is not an exodus.
+        elif complete and members and membership.role not in _NEVER_LISTED:
+            membership.left_at = membership.left_at or now
+    session.flush()
+
+
+def member_ids(session: Session, course: Course, lms_ids: Sequence[str]) -> list[int]:
+    """The person for each id in a log. A stranger is kept with no role, until a roster gives one."""
+    people = record_people(session, course.deployment_id, [Identity(lms_id=one) for one in lms_ids])
+    person_ids = [person.id for person in people]
+    _admit(session, course, person_ids)
+    return person_ids
+
+
+def _admit(session: Session, course: Course, person_ids: Iterable[int]) -> None:
+    known = session.scalars(select(Membership.person_id).filter_by(course_id=course.id))
+    if newcomers := sorted(set(person_ids).difference(known)):
+        session.execute(
+            insert(session, Membership).on_conflict_do_nothing(),
+            [{"course_id": course.id, "person_id": one, "role": Role.UNKNOWN} for one in newcomers],
+        )
+
+
+def _update(membership: Membership, entries: list[Member], now: datetime) -> None:
+    staying = [entry for entry in entries if not _has_left(entry, now)]
+    current = staying or entries
+    if roles := _stated(entry.role for entry in current if entry.role is not Role.UNKNOWN):
+        membership.role = min(roles, key=list(Role).index)
+    membership.was_staff |= any(entry.role in STAFF for entry in entries)
+    membership.test_user |= any(entry.test_user for entry in entries)
+    if groups := _stated(entry.groups for entry in current):
+        membership.groups = sorted(set().union(*groups))
+    if limits := _stated(entry.limited_to_groups for entry in current):
+        membership.limited_to_groups = all(limits)
+    if enrolments := _stated(entry.enrolled_at for entry in entries):
+        membership.enrolled_at = min(enrolments)
+    if visits := _stated([membership.last_access_at, *(one.last_access_at for one in entries)]):
+        membership.last_access_at = max(visits)
+    if not staying:
+        departures = _stated(entry.left_at for entry in entries)
+        membership.left_at = min(max(departures, default=membership.left_at or now), now)
+    elif membership.left_at and any(entry.active for entry in staying):
+        membership.left_at = None
+        if membership.outcome == "withdrawn":
+            membership.outcome = None
+    if outcomes := _stated(entry.outcome for entry in current):
+        membership.outcome = outcomes[-1]
+
+
+def _has_left(entry: Member, now: datetime) -> bool:
+    return entry.active is False or (entry.left_at is not None and entry.left_at <= now)
+
+
+def _stated(values: Iterable[T | None]) -> list[T]:
+    return [value for value in values if value is not None]
