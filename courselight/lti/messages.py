@@ -1,0 +1,28 @@
+"""The base of every message and reply that a platform sends."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from courselight.transport import is_secure
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+
+def _if_secure(url: str | None) -> str | None:
+    return url if url and is_secure(url) else None
+
+
+Id = Annotated[str, StringConstraints(pattern=r"^[^\x00]+$", max_length=255)]
+Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", "").strip()[:500])]
+# We would send a token there, so an address without TLS counts as none.
+ServiceUrl = Annotated[str | None, AfterValidator(_if_secure)]
+
+
+def first_fault(invalid: ValidationError) -> str:
+    """Names the field and what is wrong with it, but never its value."""
+    fault = invalid.errors()[0]
+    place = ".".join(str(step).rpartition("/")[2] for step in fault["loc"])
+    return f"{place}: {fault['msg']}" if place else fault["msg"]
