@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import UniqueConstraint, and_
+from sqlalchemy import Index, UniqueConstraint, and_
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from courselight.store.tables.base import Base, owned_by
@@ -21,7 +21,10 @@ class Topic(Base):
 
 class Question(Base):
     __tablename__ = "questions"
-    __table_args__ = (UniqueConstraint("course_id", "key"),)
+    __table_args__ = (
+        UniqueConstraint("course_id", "key"),
+        Index(None, "course_id", "topic_id", "id"),  # the order in which new questions are asked
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[int] = mapped_column(owned_by("courses.id"))

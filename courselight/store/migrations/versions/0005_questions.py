@@ -36,6 +36,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_questions")),
         sa.UniqueConstraint("course_id", "key", name=op.f("uq_questions_course_id_key")),
     )
+    op.create_index(
+        op.f("ix_questions_course_id_topic_id_id"),
+        "questions",
+        ["course_id", "topic_id", "id"],
+        unique=False,
+    )
     op.create_index(op.f("ix_questions_topic_id"), "questions", ["topic_id"], unique=False)
     op.create_table(
         "question_versions",

@@ -1,0 +1,1 @@
+"""Practice sessions: starting one, answering in it, and what a student remembers."""

@@ -1,0 +1,162 @@
+"""Showing a session's questions and taking its answers.
+
+Every statement is built once and reads one session's rows, whatever the size of bank and log.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row, Select, and_, bindparam, insert, select
+
+from courselight.errors import NotFoundError
+from courselight.i18n import _
+from courselight.practice.questions.base import Fields
+from courselight.practice.questions.content import read_content
+from courselight.practice.steps import Asked, Heading, Marked, Step
+from courselight.services.access import Viewer
+from courselight.services.practice.memories import lock_student, remember
+from courselight.services.site import Site
+from courselight.store.tables.practice import Answer, Memory, PracticeSession, PracticeStep
+from courselight.store.tables.questions import Question, QuestionVersion, Topic
+
+_Row = Row[*tuple[Any, ...]]
+
+_STEPS: Select[*tuple[Any, ...]] = (
+    select(
+        PracticeStep.session_id,
+        PracticeStep.position,
+        PracticeStep.version_id,
+        PracticeSession.length,
+        PracticeSession.seed,
+        PracticeSession.topic_key,
+        QuestionVersion.question_id,
+        QuestionVersion.content,
+        Topic.title,
+        Answer.response,
+        Answer.score,
+        Memory.missed,
+        Memory.due_at,
+    )
+    .join_from(PracticeSession, PracticeStep)
+    .join(QuestionVersion, QuestionVersion.id == PracticeStep.version_id)
+    .join(Question, Question.id == QuestionVersion.question_id)
+    .join(Topic, Topic.id == Question.topic_id)
+    .outerjoin(
+        Answer,
+        and_(Answer.session_id == PracticeSession.id, Answer.position == PracticeStep.position),
+    )
+    .outerjoin(
+        Memory,
+        and_(Memory.person_id == PracticeSession.person_id, Memory.question_id == Question.id),
+    )
+    .where(
+        PracticeSession.id == bindparam("session_id"),
+        PracticeSession.person_id == bindparam("person"),
+        PracticeSession.course_id == bindparam("course"),
+    )
+)
+_ALL = _STEPS.order_by(PracticeStep.position)
+_IS_WANTED = PracticeStep.position == bindparam("position")
+_WANTED_AND_NEXT = (
+    _STEPS.where(_IS_WANTED | Answer.id.is_(None))
+    .order_by(_IS_WANTED.desc(), PracticeStep.position)
+    .limit(2)
+)
+_LOGGED = select(Answer.id).filter_by(
+    session_id=bindparam("session_id"), position=bindparam("position")
+)
+_LOG = insert(Answer)
+
+
+@dataclass(frozen=True)
+class Feedback:
+    marked: Marked
+    following: Asked | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    session_id: int
+    topic_key: str | None
+    steps: list[Marked]
+    still_missed: int  # of these questions, now
+
+
+def resume(site: Site, viewer: Viewer, session_id: int) -> Asked | Summary:
+    """The first question without an answer, or else how the session went."""
+    rows = _read(site, viewer, _ALL, session_id=session_id)
+    if not rows:
+        raise _not_found()
+    for row in rows:
+        if row.score is None:
+            return _asked(row)
+    missed = sum(row.missed for row in rows)
+    return Summary(session_id, rows[0].topic_key, [_marked(row) for row in rows], missed)
+
+
+def show_step(site: Site, viewer: Viewer, session_id: int, position: int) -> Asked | Feedback:
+    row, following = _read_step(site, viewer, session_id, position)
+    return _asked(row) if row.score is None else Feedback(_marked(row), following)
+
+
+def answer(site: Site, viewer: Viewer, session_id: int, position: int, fields: Fields) -> Feedback:
+    """Only the first answer to a step is kept. A repeat gets the first one's feedback."""
+    row, following = _read_step(site, viewer, session_id, position)
+    if row.score is None:
+        if marked := _record(site, viewer, row, fields):
+            return Feedback(marked, following)
+        row, following = _read_step(site, viewer, session_id, position)
+    return Feedback(_marked(row), following)
+
+
+def _record(site: Site, viewer: Viewer, row: _Row, fields: Fields) -> Marked | None:
+    """None if another request has answered this step since `row` was read."""
+    step = _step(row)
+    response = step.read(fields)
+    score = step.content.mark(response)
+    which = {"session_id": row.session_id, "position": row.position}
+    with site.database.write() as session:
+        connection = session.connection()
+        lock_student(connection, viewer.person_id)
+        if connection.scalar(_LOGGED, which) is not None:
+            return None
+        now = site.now()  # read under the lock, so that times follow the order of the log
+        given = {"version_id": row.version_id, "response": response, "score": score}
+        connection.execute(_LOG, {**which, **given, "counts": viewer.counts, "answered_at": now})
+        card = remember(connection, viewer.person_id, row.question_id, score, now)
+    return step.review(response, score, card.due_at)
+
+
+def _read_step(
+    site: Site, viewer: Viewer, session_id: int, position: int
+) -> tuple[_Row, Asked | None]:
+    rows = _read(site, viewer, _WANTED_AND_NEXT, session_id=session_id, position=position)
+    if not rows or rows[0].position != position:
+        raise _not_found()
+    return rows[0], _asked(rows[1]) if rows[1:] else None
+
+
+def _read(site: Site, viewer: Viewer, steps: Select[*tuple[Any, ...]], **which: int) -> list[_Row]:
+    whose = {"person": viewer.person_id, "course": viewer.course.id}
+    with site.database.read() as session:
+        return list(session.connection().execute(steps, which | whose).all())
+
+
+def _step(row: _Row) -> Step:
+    content = read_content(row.content)
+    heading = Heading(
+        row.session_id, row.position, row.length, row.title, content.type, content.prompt
+    )
+    return Step(heading, content, row.seed)
+
+
+def _asked(row: _Row) -> Asked:
+    return _step(row).ask(missed_before=bool(row.missed))
+
+
+def _marked(row: _Row) -> Marked:
+    return _step(row).review(row.response, row.score, row.due_at)
+
+
+def _not_found() -> NotFoundError:
+    return NotFoundError(_("There is no such question in your sessions."))

@@ -1,0 +1,94 @@
+"""Where one student stands: what is ready now, and when more will be."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import func, select
+
+from courselight.services.access import Viewer
+from courselight.services.practice.memories import is_due
+from courselight.services.practice.starting import OpenSession, find_open_session
+from courselight.services.questions.bank import usable_questions
+from courselight.services.site import Site
+from courselight.store.tables.practice import Memory
+from courselight.store.tables.questions import Question, Topic
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Counts of questions, in the topic with this key or, without one, in all topics."""
+
+    key: str | None
+    title: str | None
+    total: int
+    seen: int
+    missed: int
+    due: int
+    resting: int  # missed, and not due yet
+    next_due_at: datetime | None  # among those that are not due yet
+
+    @property
+    def new(self) -> int:
+        return self.total - self.seen
+
+    @property
+    def known(self) -> int:
+        return self.seen - self.missed
+
+    @property
+    def ready(self) -> int:
+        return self.due + self.new
+
+
+@dataclass(frozen=True)
+class Overview:
+    chosen: Standing
+    topics: list[Standing]  # those with questions
+    open_session: OpenSession | None
+
+
+def overview(site: Site, viewer: Viewer, topic_key: str | None = None) -> Overview:
+    """An unknown `topic_key` means all topics: a copied link may outlive its topic."""
+    now, course_id = site.now(), viewer.course.id
+    due = is_due(now, viewer.course.zone)
+    by_topic = (
+        select(
+            Topic.key,
+            Topic.title,
+            func.count(Question.id),
+            func.count(Memory.question_id),
+            func.count().filter(Memory.missed),
+            func.count().filter(due),
+            func.count().filter(Memory.missed, ~due),
+            func.min(Memory.due_at).filter(~due),
+        )
+        .outerjoin(Question, (Question.topic_id == Topic.id) & usable_questions(course_id))
+        .outerjoin(
+            Memory, (Memory.question_id == Question.id) & (Memory.person_id == viewer.person_id)
+        )
+        .where(Topic.course_id == course_id)
+        .group_by(Topic.id)
+        .order_by(Topic.id)
+    )
+    with site.database.read() as session:
+        topics = [Standing(*row) for row in session.connection().execute(by_topic)]
+        open_session = find_open_session(session.connection(), viewer, now)
+    chosen = next((topic for topic in topics if topic.key == topic_key), None)
+    if chosen and open_session and open_session.topic_key != chosen.key:
+        open_session = None
+    return Overview(
+        chosen or _together(topics), [topic for topic in topics if topic.total], open_session
+    )
+
+
+def _together(topics: list[Standing]) -> Standing:
+    return Standing(
+        key=None,
+        title=None,
+        total=sum(topic.total for topic in topics),
+        seen=sum(topic.seen for topic in topics),
+        missed=sum(topic.missed for topic in topics),
+        due=sum(topic.due for topic in topics),
+        resting=sum(topic.resting for topic in topics),
+        next_due_at=min(filter(None, (topic.next_due_at for topic in topics)), default=None),
+    )

@@ -1,0 +1,118 @@
+// Answers without loading a page, and keeps an answer until the server has it.
+// The server takes only a question's first answer, so sending one again is always safe.
+{
+  const stage = document.getElementById("stage");
+  const problem = document.getElementById("problem");
+  const PATIENCE_MS = 8000;
+  const LONGEST_PAUSE_MS = 10000;
+
+  // Lets an unsent answer outlive a reload. A frame may be refused storage, and then does without.
+  const stored = (use) => {
+    try {
+      return use(sessionStorage);
+    } catch {
+      return null;
+    }
+  };
+
+  const pause = (milliseconds) =>
+    new Promise((resolve) => {
+      setTimeout(resolve, milliseconds);
+      addEventListener("online", resolve, { once: true });
+    });
+
+  const post = async (url, body) => {
+    const response = await fetch(url, {
+      method: "POST",
+      body,
+      headers: { Accept: "application/json" },
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    if (response.status >= 500 || [408, 429].includes(response.status)) throw new Error("busy");
+    return response.ok ? response.json() : response.json().catch(() => ({}));
+  };
+
+  const deliver = async (url, body) => {
+    for (let wait = 500; stage.isConnected; wait = Math.min(2 * wait, LONGEST_PAUSE_MS)) {
+      try {
+        return await post(url, body);
+      } catch {
+        say(stage.dataset.retrying);
+        await pause(wait);
+      }
+    }
+    return null;
+  };
+
+  const say = (message) => {
+    if (problem.textContent === message) return;
+    problem.textContent = message;
+    if (message) problem.scrollIntoView({ block: "nearest" });
+  };
+
+  const controls = (form) => [...form.querySelector("fieldset").elements];
+
+  const setBusy = (form, busy) => {
+    form.ariaBusy = busy ? "true" : null;
+    form.querySelector("fieldset").disabled = busy;
+  };
+
+  const submit = async (form) => {
+    const key = form.getAttribute("action");
+    const body = new URLSearchParams(new FormData(form));
+    const answer = controls(form).map(({ checked, value }) => ({ checked, value }));
+    stored((storage) => storage.setItem(key, JSON.stringify(answer)));
+    form.querySelector("button").focus({ preventScroll: true }); // a disabled control drops focus
+    setBusy(form, true);
+    const reply = await deliver(key, body);
+    if (!reply) return;
+    if (!reply.html) {
+      setBusy(form, false);
+      say(reply.error ?? stage.dataset.refused);
+      return;
+    }
+    stored((storage) => storage.removeItem(key));
+    say("");
+    stage.innerHTML = reply.html;
+    stage.querySelector(".outcome").scrollIntoView({ block: "nearest" });
+    stage.querySelector(".verdict").focus();
+  };
+
+  const sendUnsent = (form) => {
+    const answer = stored((storage) => JSON.parse(storage.getItem(form.getAttribute("action"))));
+    if (!answer) return;
+    controls(form).forEach((control, index) => Object.assign(control, answer[index]));
+    form.requestSubmit();
+  };
+
+  stage.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (!event.target.ariaBusy) submit(event.target);
+  });
+
+  stage.addEventListener("click", (event) => {
+    const following = stage.querySelector("template");
+    if (!following || !event.target.closest("[data-next]")) return;
+    event.preventDefault();
+    stage.replaceChildren(following.content);
+    stage.querySelector("h1").focus();
+  });
+
+  stage.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Enter" && event.target.matches(".verdict")) {
+      event.preventDefault();
+      if (!event.repeat) stage.querySelector("[data-next]").click(); // a held key skips nothing
+    } else if (/^[1-9]$/.test(event.key)) {
+      const option = stage.querySelector(`[aria-keyshortcuts="${event.key}"]:enabled`);
+      option?.focus();
+      option?.click();
+    }
+  });
+
+  const form = stage.querySelector("form");
+  if (form) {
+    form.querySelector("h1").focus({ preventScroll: true });
+    sendUnsent(form);
+  }
+}

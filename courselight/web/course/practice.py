@@ -1,0 +1,105 @@
+"""The student's practice pages."""
+
+from datetime import datetime
+
+from babel.dates import format_timedelta
+from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel, Field
+
+from courselight.errors import InputError
+from courselight.i18n import N_, _, current_locale
+from courselight.practice import markdown
+from courselight.practice.planning import SESSION_LENGTH, Aim
+from courselight.practice.steps import Asked
+from courselight.services.access import Permission, Viewer
+from courselight.services.features import Feature
+from courselight.services.practice import answering
+from courselight.services.practice.overview import overview
+from courselight.services.practice.starting import start_session
+from courselight.services.site import Site
+from courselight.web.areas import Tab
+from courselight.web.formats import relative
+from courselight.web.forms import read_form
+from courselight.web.guards import current_site, for_course
+
+blueprint = Blueprint("practice", __name__, url_prefix="/practice")
+blueprint.add_app_template_filter(markdown.render, "markdown")
+blueprint.add_app_template_filter(markdown.render_phrase, "markdown_phrase")
+tabs = [Tab(30, N_("Practice"), "practice.home")]
+
+for_practice = for_course(Permission.PRACTISE, Feature.PRACTICE)
+
+
+class Start(BaseModel):
+    aim: Aim = Aim.DUE
+    topic: str | None = None
+    among: int | None = Field(None, ge=1, lt=2**31)
+
+
+@blueprint.get("/")
+@for_practice
+def home(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    standing = overview(site, viewer, request.args.get("topic"))
+    return render_template("practice/home.html", overview=standing, most=SESSION_LENGTH)
+
+
+@blueprint.post("/sessions")
+@for_practice
+def start(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    form = read_form(Start)
+    session_id = start_session(site, viewer, form.aim, form.topic, form.among)
+    if session_id is None:
+        return redirect(url_for(".home", topic=form.topic), 303)
+    return redirect(url_for(".resume", session_id=session_id), 303)
+
+
+@blueprint.get("/sessions/<int:session_id>")
+@for_practice
+def resume(site: Site, viewer: Viewer, session_id: int) -> ResponseReturnValue:
+    state = answering.resume(site, viewer, session_id)
+    if isinstance(state, Asked):
+        return _step_page(state)
+    standing = overview(site, viewer, state.topic_key).chosen
+    return render_template("practice/summary.html", summary=state, standing=standing)
+
+
+@blueprint.get("/sessions/<int:session_id>/<int:position>")
+@for_practice
+def step(site: Site, viewer: Viewer, session_id: int, position: int) -> ResponseReturnValue:
+    return _step_page(answering.show_step(site, viewer, session_id, position))
+
+
+@blueprint.post("/sessions/<int:session_id>/<int:position>")
+@for_practice
+def answer(site: Site, viewer: Viewer, session_id: int, position: int) -> ResponseReturnValue:
+    """The page's script gets the feedback and the next question in one reply."""
+    by_script = request.headers.get("Accept") == "application/json"
+    try:
+        fields = request.form.to_dict(flat=False)
+        feedback = answering.answer(site, viewer, session_id, position, fields)
+    except InputError as error:
+        if by_script:
+            raise
+        return _step_page(answering.show_step(site, viewer, session_id, position), str(error)), 400
+    if by_script:
+        return {"html": render_template("practice/_reply.html", feedback=feedback)}
+    return redirect(url_for(".step", session_id=session_id, position=position), 303)
+
+
+@blueprint.app_template_filter()
+def return_time(due_at: datetime, rests: bool) -> str | None:
+    """Such as "in 20 minutes" or "tomorrow", by the course's calendar. None if it is due."""
+    now, zone = current_site().now(), g.viewer.course.zone
+    if rests:
+        return relative(due_at) if due_at > now else None
+    days = due_at.astimezone(zone).date() - now.astimezone(zone).date()
+    if days.days <= 1:
+        return _("tomorrow") if days.days == 1 else None
+    return format_timedelta(days, "day", threshold=2, add_direction=True, locale=current_locale())
+
+
+def _step_page(state: Asked | answering.Feedback, problem: str = "") -> str:
+    if isinstance(state, Asked):
+        return render_template("practice/step.html", asked=state, problem=problem)
+    return render_template("practice/step.html", feedback=state, problem=problem)
