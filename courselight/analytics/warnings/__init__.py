@@ -1,0 +1,1 @@
+"""Early warnings: who may not pass, and why."""

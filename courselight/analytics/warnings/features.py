@@ -1,0 +1,108 @@
+"""The model's inputs. Most compare a learner with their class, so they carry to other sites."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+
+from courselight.analytics.warnings.activity_measures import measure_activity
+from courselight.analytics.warnings.snapshot import Snapshot
+from courselight.analytics.warnings.work_measures import measure_work
+
+SETTLING_DAYS = 7  # teaching days before a learner's activity means anything
+
+Source = Literal["calendar", "clicks", "items", "kinds", "work", "marks"]
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    value: pl.Expr
+    source: Source  # without which it is null
+    topic: str  # features of one topic explain a risk together
+    direction: int  # 1 if more can only raise the risk, -1 if only lower it, 0 for context
+
+
+def _plain(name: str, source: Source, topic: str, direction: int = -1) -> Feature:
+    return Feature(name, pl.col(name), source, topic, direction)
+
+
+def _logged(name: str, source: Source, topic: str, direction: int) -> Feature:
+    return Feature(f"log_{name}", pl.col(name).log1p(), source, topic, direction)
+
+
+def _ranked(name: str, source: Source, topic: str, direction: int = -1) -> Feature:
+    percentile = ((pl.col(name).rank() - 0.5) / pl.col(name).count()).over("cohort")
+    return Feature(f"{name}_rank", percentile, source, topic, direction)
+
+
+def _compared(name: str, source: Source, topic: str) -> tuple[Feature, Feature]:
+    """The learner's percentile, and their distance from the class's mean on a log scale."""
+    ratio = (pl.col(name) / pl.col(name).mean().over("cohort")).fill_nan(1)
+    return (
+        _ranked(name, source, topic),
+        Feature(f"{name}_ratio", (ratio.clip(0, 4) + 0.1).log(), source, topic, -1),
+    )
+
+
+FEATURES = (
+    _plain("progress", "calendar", "context", 0),
+    _logged("work_due", "work", "context", 0),
+    _logged("marks", "marks", "context", 0),
+    _logged("silence", "clicks", "recent_activity", 1),
+    _ranked("silence", "clicks", "recent_activity", 1),
+    *_compared("presence_now", "clicks", "recent_activity"),
+    *_compared("presence_lately", "clicks", "recent_activity"),
+    *_compared("effort_now", "clicks", "recent_activity"),
+    *_compared("effort_lately", "clicks", "recent_activity"),
+    _ranked("trend", "clicks", "recent_activity"),
+    *_compared("presence_overall", "clicks", "overall_activity"),
+    *_compared("effort_overall", "clicks", "overall_activity"),
+    *_compared("regularity", "clicks", "overall_activity"),
+    _ranked("days_active_before_start", "clicks", "overall_activity"),
+    *_compared("coverage", "items", "materials"),
+    *_compared("coverage_lately", "items", "materials"),
+    _ranked("promptness", "items", "materials"),
+    _ranked("resource_use", "kinds", "materials"),
+    _ranked("download_use", "kinds", "materials"),
+    _ranked("quiz_use", "kinds", "quizzes"),
+    _ranked("interaction_use", "kinds", "discussion"),
+    _ranked("cooperation_use", "kinds", "discussion"),
+    _plain("missing_share", "work", "missing_work", 1),
+    _plain("missing_lately", "work", "missing_work", 1),
+    _logged("missing_surprise", "work", "missing_work", 1),
+    *_compared("completion", "work", "missing_work"),
+    _plain("lead", "work", "late_work"),
+    _plain("late_share", "work", "late_work", 1),
+    _plain("mark_standing", "marks", "marks"),
+    _plain("mark_standing_lately", "marks", "marks"),
+    _plain("worst_mark_standing", "marks", "marks"),
+    _plain("mark_gap", "marks", "marks"),
+)
+FEATURE_NAMES = [feature.name for feature in FEATURES]
+DIRECTIONS = [feature.direction for feature in FEATURES]
+
+# Totals that a learner who joined late has had no chance to build up.
+_CUMULATIVE = ("coverage", "promptness", "days_active_before_start")
+
+
+def measure(snapshot: Snapshot) -> pl.DataFrame:
+    """`snapshot.learners` with every measure, in the units that reasons quote."""
+    activity = measure_activity(snapshot)
+    newcomer = pl.col("joined_late") & (pl.col("exposure") < SETTLING_DAYS)
+    behind = pl.col("elapsed") - pl.col("calendar_exposure") > SETTLING_DAYS
+    return (
+        snapshot.learners.hstack(activity)
+        .hstack(measure_work(snapshot))
+        .with_columns(pl.when(~newcomer).then(pl.col(activity.columns)).name.keep())
+        .with_columns(pl.when(~behind).then(pl.col(_CUMULATIVE)).name.keep())
+        # Sums differ in their last bits with the order of adding, which must not break a tie.
+        .cast({pl.Float64: pl.Float32})
+    )
+
+
+def features_of(measures: pl.DataFrame) -> pl.DataFrame:
+    """`FEATURES` for each row of `measures`, with the course's `series`."""
+    return measures.cast({pl.Float32: pl.Float64}).select(
+        "series", *(feature.value.cast(pl.Float32).alias(feature.name) for feature in FEATURES)
+    )

@@ -1,0 +1,102 @@
+"""What each learner has handed in, how promptly, and how it was marked."""
+
+from datetime import timedelta
+
+import polars as pl
+
+from courselight.analytics.warnings.snapshot import Snapshot
+
+# Work that fewer hand in is optional, done on paper or was put off: nobody is missing it.
+_EXPECTED_UPTAKE = 0.3
+_SETTLING_IN = timedelta(days=7)
+_LEAST_WEIGHT = 0.1  # of work that does not count towards the grade, against the average
+
+
+def measure_work(snapshot: Snapshot) -> pl.DataFrame:
+    """One row a learner, in order. Measures are null until there is work to judge by."""
+    weight, uptake, score = pl.col("weight"), pl.col("uptake"), pl.col("score")
+    done, owed, missing = pl.col("done"), pl.col("owed"), pl.col("missing")
+    standing, lead = pl.col("standing"), pl.col("lead")
+    recency = weight * 0.5 ** pl.col("owed_since")
+    measures = (
+        _tasks(snapshot)
+        .group_by("row")
+        .agg(
+            work_due=owed.sum(),
+            work_missing=missing.sum(),
+            work_done=done.sum(),
+            work_late=pl.col("late").sum(),
+            marks=score.count(),
+            marks_released=pl.col("released").all(),
+            average_mark=score.mean(),
+            class_mark=pl.col("class_mark").filter(score.is_not_null()).mean(),
+            missing_share=_mean(missing, weight * owed),
+            missing_lately=_mean(missing, recency * owed),
+            # Missing what nearly everyone did says more than missing what half did.
+            missing_surprise=(-(1.01 - uptake).log().clip(None, 0) * weight * missing).sum(),
+            completion=_mean(done, weight * uptake * (done | pl.col("set_for_them"))),
+            lead=_mean(lead, weight),
+            late_share=_mean(pl.col("late"), weight * done),
+            mark_standing=_mean(standing, weight),
+            mark_standing_lately=_mean(standing, recency),
+            worst_mark_standing=standing.min(),
+            mark_gap=_mean(pl.col("gap"), weight),
+        )
+        .with_columns(
+            missing_surprise=pl.when(pl.col("work_due") > 0).then("missing_surprise"),
+        )
+    )
+    rows = snapshot.learners.select("row")
+    return rows.join(measures, on="row", how="left").sort("row").drop("row")
+
+
+def _tasks(snapshot: Snapshot) -> pl.DataFrame:
+    """Every learner beside every assessment that someone in their class has handed in."""
+    key, score, due = ["cohort", "assessment"], pl.col("score"), pl.col("due_at")
+    learners = snapshot.learners.select(
+        "row", "cohort", "class_size", "now", "enrolled_at", "joined_late"
+    )
+    relative_weight = (pl.col("weight") / pl.col("weight").mean().over("cohort")).fill_nan(None)
+    assessments = (
+        snapshot.submissions.group_by(key)
+        .agg(
+            handed_in=pl.len(),
+            usual_time=pl.col("submitted_at").median(),
+            class_mark=score.median(),
+            spread=score.std(),
+        )
+        .join(snapshot.assessments, on=key, how="left")
+        .with_columns(weight=relative_weight.fill_null(1).clip(_LEAST_WEIGHT))
+    )
+    deadline = pl.coalesce(due, "usual_time")
+    set_for_them = ~pl.col("joined_late") | (deadline > pl.col("enrolled_at") + _SETTLING_IN)
+    past_due = (due < pl.col("now")).fill_null(False)
+    comparable = score.count().over(key) > 1
+    return (
+        learners.join(assessments, on="cohort")
+        .join(snapshot.submissions, on=["row", *key], how="left")
+        .with_columns(
+            uptake=pl.col("handed_in") / pl.col("class_size"),
+            done=pl.col("submitted_at").is_not_null(),
+            set_for_them=set_for_them,
+        )
+        .with_columns(
+            owed=past_due & pl.col("set_for_them") & (pl.col("uptake") >= _EXPECTED_UPTAKE),
+            late=(pl.col("set_for_them") & (pl.col("submitted_at") > due)).fill_null(False),
+            lead=pl.when("set_for_them").then(
+                ((pl.col("usual_time") - pl.col("submitted_at")) / timedelta(days=1)).clip(-7, 7)
+                + 7
+            ),
+            standing=pl.when(comparable).then(((score.rank() - 0.5) / score.count()).over(key)),
+            gap=((score - pl.col("class_mark")) / (pl.col("spread") + 1)).clip(-4, 2) + 4,
+        )
+        .with_columns(
+            missing=pl.col("owed") & ~pl.col("done"),
+            owed_since=deadline.rank("dense", descending=True).over("cohort") - 1,
+        )
+    )
+
+
+def _mean(values: pl.Expr, weights: pl.Expr) -> pl.Expr:
+    """The weighted mean of the values that are known; null without any."""
+    return ((values * weights).sum() / (values.is_not_null() * weights).sum()).fill_nan(None)

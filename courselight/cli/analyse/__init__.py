@@ -1,0 +1,14 @@
+"""`courselight analyse`: each analysis is a module here with a `command`."""
+
+import click
+
+from courselight.cli.lazy_group import LazyGroup
+
+
+@click.group(
+    "analyse",
+    cls=LazyGroup,
+    summaries={"warnings": "Who was at risk on a given day of each course, and why."},
+)
+def command() -> None:
+    """Replay past terms from a bundle, with the code that the service runs."""

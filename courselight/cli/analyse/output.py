@@ -1,0 +1,48 @@
+"""What every analysis shares: its bundle, its progress and its CSV."""
+
+import os
+from pathlib import Path
+
+import click
+import polars as pl
+
+from courselight.errors import InputError
+
+BUNDLE = click.Path(exists=True, file_okay=False, path_type=Path)
+
+# Text that a spreadsheet would run. Ids such as `-17`, `+4420` or `@ana` can call nothing, and are
+# left alone so that they still match their source.
+_FORMULA = r"^'*\s*(=|[+\-@].*[^\w.@\-])"
+
+
+def _writable(context: click.Context, option: click.Parameter, file: Path) -> Path:
+    if not (file.exists() or (file.parent.is_dir() and os.access(file.parent, os.W_OK))):
+        raise click.BadParameter(f"{file.parent} is not a folder that can be written to.")
+    return file
+
+
+out = click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, writable=True, readable=False, path_type=Path),
+    callback=_writable,
+    help="The CSV file to write.",
+)
+
+
+def report(progress: str) -> None:
+    click.echo(progress, err=True)
+
+
+def write_csv(rows: pl.DataFrame, file: Path) -> None:
+    """Write all of `rows` or nothing. A formula gets an apostrophe in front, so it stays text."""
+    text = pl.col(pl.String)
+    safe = pl.when(text.str.contains(f"(?s){_FORMULA}")).then("'" + text).otherwise(text)
+    content = rows.with_columns(safe.name.keep()).write_csv(float_scientific=False).encode()
+    try:
+        # Renaming over a device or a pipe, such as /dev/stdout, would replace it.
+        with click.open_file(file, "wb", atomic=file.is_file() or not file.exists()) as stream:
+            stream.write(content)
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from None
+    report(f"Wrote {rows.height:,} rows to {file}")
