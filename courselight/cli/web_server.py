@@ -1,5 +1,9 @@
 """The application on granian, which runs it in a process of its own."""
 
+import multiprocessing
+import os
+import signal
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from granian import Granian
@@ -42,4 +46,12 @@ def application() -> "Flask":
     from courselight.web.app import create_app
 
     start_logging("web")
+    Thread(target=_stop_with_parent, daemon=True).start()
     return create_app(waking_workers(open_site(load_settings())))
+
+
+def _stop_with_parent() -> None:
+    """Left alone, granian's worker outlives a parent that is killed, and keeps the port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -1,5 +1,6 @@
 """Background jobs without a worker process."""
 
+import pytest
 from sqlalchemy import select
 
 from courselight.services.jobs import leases
@@ -7,6 +8,9 @@ from courselight.services.jobs.queue import enqueue
 from courselight.store.tables.jobs import Job
 from courselight.tasks.registry import load_handlers
 from courselight.tasks.runner import run_attempt
+
+# kombu's SQL transport uses an option that SQLAlchemy 2.1 deprecates.
+uses_sql_broker = pytest.mark.filterwarnings("ignore:The ``noload`` loader strategy")
 
 
 def run_due_jobs(site, *, tolerate_failures=False, only=None):

@@ -4,11 +4,14 @@ import json
 from functools import partial
 from typing import Any
 
+from sqlalchemy import update
 from sqlalchemy.orm import Session
 
+from courselight.errors import NotFoundError
+from courselight.i18n import _
 from courselight.services.site import Site
 from courselight.store.database import after_commit
-from courselight.store.tables.jobs import Job
+from courselight.store.tables.jobs import Job, JobState
 from courselight.store.upsert import insert
 
 
@@ -34,3 +37,22 @@ def enqueue(
     )
     if job_id is not None:
         after_commit(session, partial(site.wake_worker, job_id))
+
+
+def retry_now(site: Site, job_id: int) -> bool:
+    """Give a job that failed, or is waiting after an error, all its attempts again.
+
+    False if there is nothing to do, as after a second press of the button.
+    """
+    with site.database.write() as session:
+        if session.get(Job, job_id) is None:
+            raise NotFoundError(_("This job is no longer in the list."))
+        retried = session.scalar(
+            update(Job)
+            .where(Job.id == job_id, Job.can_be_retried)
+            .values(state=JobState.WAITING, attempts=0, run_after=site.now(), finished_at=None)
+            .returning(Job.id)
+        )
+        if retried:
+            after_commit(session, partial(site.wake_worker, job_id))
+    return retried is not None

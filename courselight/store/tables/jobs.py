@@ -6,6 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 from sqlalchemy import Index
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column
 
 from courselight.store.tables.base import Base, owned_by
@@ -42,6 +43,11 @@ class Job(Base):
     created_at: Mapped[datetime]
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
+
+    @hybrid_property
+    def can_be_retried(self) -> bool:
+        waits_after_error = (self.state == JobState.WAITING) & (self.attempts > 0)
+        return (self.state == JobState.FAILED) | waits_after_error
 
 
 class PeriodicJob(Base):
