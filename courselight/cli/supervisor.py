@@ -48,7 +48,8 @@ def supervise(
         try:
             for child in children:
                 child.start()
-            _await_web(settings, children, received)
+                if child.part == WEB:  # it is up sooner before the others compete for the cores
+                    _await_health(settings, child, received)
             if not received:
                 on_ready()
             while not received:
@@ -107,12 +108,11 @@ class _Child:
             self._process = None
 
 
-def _await_web(settings: Settings, children: list[_Child], received: list[int]) -> None:
-    for web in (child for child in children if child.part == WEB):
-        while not received and not is_healthy(settings):
-            if web.has_ended():
-                raise LastingError("The web server could not start. The lines above say why.")
-            sleep(0.05)
+def _await_health(settings: Settings, web: _Child, received: list[int]) -> None:
+    while not received and not is_healthy(settings):
+        if web.has_ended():
+            raise LastingError("The web server could not start. The lines above say why.")
+        sleep(0.05)
 
 
 def _stop(children: list[_Child]) -> None:

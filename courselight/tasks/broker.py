@@ -11,6 +11,7 @@ from celery import Celery
 from kombu import Connection
 from kombu.transport import sqlalchemy as sql_transport
 from sqlalchemy import NullPool, create_engine, text
+from sqlalchemy.exc import DatabaseError
 
 from courselight.errors import InputError
 from courselight.settings import Settings
@@ -84,7 +85,10 @@ def prepare_broker(settings: Settings) -> None:
         return
     if not settings.broker.startswith(_SQLITE):
         raise InputError(f"COURSELIGHT_BROKER_URL must start with redis://, rediss:// or {_SQLITE}")
-    _on_sql_broker(settings, "PRAGMA journal_mode = WAL")
+    try:
+        _on_sql_broker(settings, "PRAGMA journal_mode = WAL")
+    except DatabaseError as error:
+        raise InputError(f"Cannot open the broker {settings.broker}: {error.orig}") from None
     with Connection(settings.broker) as connection:
         channel: Any = connection.default_channel
         for queue in Queue:

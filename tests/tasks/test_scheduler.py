@@ -128,3 +128,9 @@ def test_only_delivered_messages_are_pruned(wired):
 def test_a_broker_of_another_kind_is_refused(site):
     with pytest.raises(InputError, match="COURSELIGHT_BROKER_URL"):
         prepare_broker(on_broker(site, "memory://").settings)
+
+
+@sqlite_only
+def test_a_broker_file_that_cannot_be_opened_is_named(site, tmp_path):
+    with pytest.raises(InputError, match=r"Cannot open the broker .*missing"):
+        prepare_broker(on_broker(site, f"sqla+sqlite:///{tmp_path}/missing/broker.db").settings)
