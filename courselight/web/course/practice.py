@@ -1,9 +1,10 @@
 """The student's practice pages."""
 
 from datetime import datetime
+from typing import Any
 
 from babel.dates import format_timedelta
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import Blueprint, g, get_template_attribute, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
@@ -83,8 +84,14 @@ def answer(site: Site, viewer: Viewer, session_id: int, position: int) -> Respon
             raise
         return _step_page(answering.show_step(site, viewer, session_id, position), str(error)), 400
     if by_script:
-        return {"html": render_template("practice/_reply.html", feedback=feedback)}
+        return {"html": get_template_attribute("practice/_step.html", "reply")(feedback)}
     return redirect(url_for(".step", session_id=session_id, position=position), 303)
+
+
+@blueprint.app_template_global()
+def question_macro(question_type: str, name: str) -> Any:
+    """Far cheaper than an `import` inside a macro, which Jinja repeats on every call."""
+    return get_template_attribute(f"practice/types/{question_type}.html", name)
 
 
 @blueprint.app_template_filter()
