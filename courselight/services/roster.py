@@ -44,7 +44,7 @@ def apply_roster(
 
 
 def member_ids(session: Session, course: Course, lms_ids: Sequence[str]) -> list[int]:
-    """The person for each id in a log. A stranger is kept with no role, until a roster gives one."""
+    """The person for each id in a log. A stranger has no role until a roster gives one."""
     people = record_people(session, course.deployment_id, [Identity(lms_id=one) for one in lms_ids])
     person_ids = [person.id for person in people]
     _admit(session, course, person_ids)

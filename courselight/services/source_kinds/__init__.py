@@ -1,0 +1,1 @@
+"""One module for each kind of source, named as the kind is, that defines `kind`."""

@@ -1,0 +1,1 @@
+"""Bringing what sources give into the store."""

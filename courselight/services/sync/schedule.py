@@ -1,0 +1,52 @@
+"""Choosing the courses whose turn it is."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import Select, and_, or_, select
+
+from courselight.services.jobs.queue import enqueue
+from courselight.services.site import Site
+from courselight.store.tables.activity import CourseSync
+from courselight.store.tables.courses import Course
+from courselight.store.tables.platforms import Deployment, Platform
+
+_BATCH = 200
+_AROUND_THE_TERM = timedelta(weeks=4)  # rosters fill before it, and final marks come after it
+
+
+def queue_due_syncs(site: Site, *, most: int = _BATCH) -> None:
+    """Queue those that waited longest. A course keeps its place until its sync begins, so slow
+    workers never face more than `most` of these jobs."""
+    now = site.now()
+    with site.database.write() as session:
+        due = _due(now, timedelta(minutes=site.settings.refresh_minutes))
+        for course_id in session.scalars(due.limit(most)).all():
+            enqueue(site, session, "sync_course", course_id=course_id)
+
+
+def _due(now: datetime, interval: timedelta) -> Select[int]:
+    running = and_(
+        Course.replayed_at.is_(None),
+        or_(Course.starts_at.is_(None), Course.starts_at <= now + _AROUND_THE_TERM),
+        or_(Course.ends_at.is_(None), Course.ends_at >= now - _AROUND_THE_TERM),
+    )
+    changed = or_(
+        CourseSync.timezone != Course.timezone,
+        CourseSync.starts_at.is_distinct_from(Course.starts_at),
+        CourseSync.replayed_at.is_distinct_from(Course.replayed_at),
+    )
+    return (
+        select(Course.id)
+        .join(Deployment)
+        .join(Platform)
+        .outerjoin(CourseSync)
+        .where(Platform.enabled, Deployment.approved)
+        .where(
+            or_(
+                running & CourseSync.attempted_at.is_(None),
+                running & (CourseSync.attempted_at <= now - interval),
+                CourseSync.course_id.is_not(None) & changed,
+            )
+        )
+        .order_by(CourseSync.attempted_at.nulls_first(), Course.id)
+    )

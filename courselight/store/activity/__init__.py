@@ -1,0 +1,1 @@
+"""Writing events and coursework in bulk. Loads Polars, so pages keep away from it."""

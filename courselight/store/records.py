@@ -1,0 +1,87 @@
+"""Stored courses in the form that analyses read. Ids are those of our rows, as text."""
+
+from collections.abc import Collection
+from datetime import date, timedelta
+from typing import Any
+
+import polars as pl
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from courselight.records import schemas
+from courselight.records.course_records import CourseRecords
+from courselight.store.activity import days
+from courselight.store.activity.events import stored_events
+from courselight.store.frames import fetch, unpack
+from courselight.store.tables.activity import ActivityDay, Assessment, EventWeek, Item, Submission
+from courselight.store.tables.base import Base
+from courselight.store.tables.courses import Course, Membership
+
+_OUR_NAMES = {"course": "course_id", "learner": "person_id"}
+_PACKED_DAYS = pl.Schema(
+    {"course": pl.String(), "learner": pl.String(), "day": pl.Date(), "packed": pl.String()}
+)
+
+
+def load_records(session: Session, course_ids: Collection[int]) -> CourseRecords:
+    """Real students only, those who left included."""
+
+    def load(table: type[Base], schema: pl.Schema, *conditions: Any) -> pl.DataFrame:
+        return fetch(session, _query(table, schema, course_ids).where(*conditions), schema)
+
+    enrolments = load(Membership, schemas.ENROLMENTS, Membership.is_student)
+
+    def of_students(rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.join(enrolments, ["course", "learner"], "semi", maintain_order="left")
+
+    return CourseRecords(
+        courses=_courses(session, course_ids),
+        enrolments=enrolments,
+        activity=unpack(of_students(load(ActivityDay, _PACKED_DAYS)), days.FIELDS),
+        items=load(Item, schemas.ITEMS),
+        assessments=load(Assessment, schemas.ASSESSMENTS),
+        submissions=of_students(load(Submission, schemas.SUBMISSIONS)),
+    )
+
+
+def load_events(session: Session, course_id: int, person_ids: Collection[int]) -> pl.DataFrame:
+    """Events in order of time, for what the roll-up cannot tell. `source` sets routes apart, as
+    one click may be there once for each."""
+    theirs = (EventWeek.course_id == course_id) & EventWeek.person_id.in_(person_ids)
+    events = stored_events(session, theirs).with_columns(
+        course=course_id, learner="person_id", time=pl.col("second") * 1_000_000, source="source_id"
+    )
+    schema = pl.Schema({**schemas.EVENTS, "source": pl.Int64()})
+    return schemas.conform(events, schema).sort("time", "learner", "source", "item", "kind")
+
+
+def _query(
+    table: type[Base], schema: pl.Schema, course_ids: Collection[int]
+) -> Select[*tuple[Any, ...]]:
+    columns = table.__table__.c
+    return (
+        select(*(columns[_OUR_NAMES.get(name, name)] for name in schema))
+        .where(columns.course_id.in_(course_ids))
+        .order_by(*table.__table__.primary_key)
+    )
+
+
+def _courses(session: Session, course_ids: Collection[int]) -> pl.DataFrame:
+    courses = session.scalars(select(Course).where(Course.id.in_(course_ids)).order_by(Course.id))
+    rows = [
+        {
+            "course": str(course.id),
+            "title": course.title,
+            "series": course.series,
+            "start": course.starts_at,
+            "end": course.ends_at,
+            "timezone": course.timezone,
+            "holidays": [
+                date.fromisoformat(monday) + timedelta(days=day)
+                for monday in sorted(course.holiday_weeks)
+                for day in range(7)
+            ],
+        }
+        for course in courses
+    ]
+    return pl.DataFrame(rows, schemas.COURSES)
