@@ -15,6 +15,7 @@ from courselight.demo.subjects import SUBJECTS
 from courselight.demo.syllabus import Syllabus
 
 ZONE = ZoneInfo("Europe/London")
+DEFAULT_WEEKS_IN = 6
 
 
 def write_simulated_bundle(
@@ -25,7 +26,7 @@ def write_simulated_bundle(
     courses: int = 2,
     students: int = 60,
     weeks: int = 14,
-    weeks_in: int = 6,
+    weeks_in: int = DEFAULT_WEEKS_IN,
     past_runs: int = 0,
 ) -> list[str]:
     """Write what is known at `now`, and return the ids of the current courses.
