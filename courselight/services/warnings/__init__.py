@@ -1,0 +1,1 @@
+"""Early warnings. Jobs run `analysis`; pages read the other modules, which load no model."""

@@ -1,0 +1,72 @@
+"""From a course's stored records to its stored predictions. Only workers import this."""
+
+import json
+from dataclasses import replace
+from datetime import datetime
+
+import polars as pl
+from sqlalchemy import delete, insert, select
+
+from courselight.analytics.warnings.assess import assess
+from courselight.analytics.warnings.model import load_base_model
+from courselight.records.course_records import CourseRecords
+from courselight.records.streams import Stream
+from courselight.services.access import current_students
+from courselight.services.features import Feature, course_features
+from courselight.services.freshness import Freshness, freshness
+from courselight.services.site import Site
+from courselight.services.sources import lock_course
+from courselight.services.warnings.bands import with_bands
+from courselight.services.warnings.timing import data_date, monday_of
+from courselight.store.records import load_records
+from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.warnings import Prediction
+
+
+def analyse_course(site: Site, course_id: int) -> None:
+    """Replace the predictions of the week that the data has reached. Other weeks stay."""
+    with site.database.read() as session:
+        course = session.get(Course, course_id)
+        if course is None or Feature.WARNINGS not in course_features(session, course):
+            return
+        fresh = freshness(session, course)
+        as_of = data_date(site, course, fresh)
+        records = load_records(session, [course_id])
+    if as_of is not None:
+        model = load_base_model(site.settings.base_model)
+        assessed = assess(
+            _trusted(records, fresh), {str(course_id): as_of}, model, live=not course.replayed_at
+        )
+        _store(site, course, assessed, as_of, model.name)
+    elif not fresh.sources:
+        with site.database.write() as session:  # they go with the data that they were made from
+            session.execute(delete(Prediction).filter_by(course_id=course_id))
+
+
+def _trusted(records: CourseRecords, fresh: Freshness) -> CourseRecords:
+    """Without what a first sync left half read, where a missing row would count against someone."""
+    if fresh.until(Stream.EVENTS) is None:
+        records = replace(records, activity=records.activity.clear())
+    if fresh.until(Stream.SUBMISSIONS) is None:
+        records = replace(
+            records,
+            assessments=records.assessments.clear(),
+            submissions=records.submissions.clear(),
+        )
+    return records
+
+
+def _store(site: Site, course: Course, assessed: pl.DataFrame, as_of: datetime, model: str) -> None:
+    key = {"course_id": course.id, "week": monday_of(course, as_of)}
+    with site.database.write() as session:
+        lock_course(session, course.id)
+        # Someone who has left since the data date must not take a place on the list.
+        present = session.scalars(select(Membership.person_id).where(current_students(course.id)))
+        banded = with_bands(assessed.filter(pl.col("learner").cast(pl.Int64).is_in(list(present))))
+        rows = [
+            {"person_id": int(learner), "risk": risk, "band": band, "reasons": json.loads(reasons)}
+            for learner, risk, band, reasons in banded["learner", "risk", "band", "reasons"].rows()
+        ]
+        session.execute(delete(Prediction).filter_by(**key))
+        if rows:
+            session.execute(insert(Prediction).values(**key, as_of=as_of, model=model), rows)

@@ -1,0 +1,25 @@
+"""The moment that a course's warnings speak of."""
+
+from datetime import date, datetime, timedelta
+
+from courselight.records.streams import Stream
+from courselight.services.freshness import Freshness, course_now
+from courselight.services.site import Site
+from courselight.store.tables.courses import Course
+
+
+def data_date(site: Site, course: Course, fresh: Freshness) -> datetime | None:
+    """Up to when both clicks and work are known, so that a late sync looks like nobody's absence.
+
+    None while neither is known. Nor is anyone absent once the course is over.
+    """
+    known = [
+        until for stream in (Stream.EVENTS, Stream.SUBMISSIONS) if (until := fresh.until(stream))
+    ]
+    now = course_now(site, course)
+    return min(*known, now, course.ends_at or now) if known else None
+
+
+def monday_of(course: Course, moment: datetime) -> date:
+    day = moment.astimezone(course.zone).date()
+    return day - timedelta(days=day.weekday())

@@ -1,0 +1,97 @@
+from datetime import date, timedelta
+
+import pytest
+from sqlalchemy import delete
+
+from courselight.analytics.warnings.model import load_base_model
+from courselight.services.sources import disconnect_source
+from courselight.store.tables.courses import Person
+from courselight.store.tables.warnings import LISTED, Band
+from tests.support.jobs import queue_job, run_due_jobs
+from tests.support.site import sqlite_only
+from tests.support.warnings import (
+    QUIET,
+    START,
+    analysed_course,
+    connected_course,
+    predictions,
+    write_class,
+)
+
+
+@pytest.fixture(autouse=True)
+def _in_the_sixth_week(clock):
+    clock.now = START + timedelta(days=38)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_class(tmp_path / "bundle")
+
+
+def verdicts(site, course):
+    return [(row.week, row.as_of, row.risk, row.reasons) for row in predictions(site, course)]
+
+
+def refresh(site, course):
+    queue_job(site, "sync_course", course_id=course.id)
+    assert "analyse_course" in run_due_jobs(site)
+
+
+def test_a_sync_leads_to_predictions_that_name_their_model_and_data_date(site, folder):
+    course = analysed_course(site, folder)
+    rows, (quiet,) = predictions(site, course), predictions(site, course, QUIET)
+    assert len(rows) == 12
+    assert {(row.model, row.as_of, row.week) for row in rows} == {
+        (load_base_model().name, START + timedelta(days=37, hours=12), date(2026, 3, 9))
+    }
+    assert [row.person_id for row in rows if row.band in LISTED] == [quiet.person_id]
+    assert {"inactive", "missing_work"} <= {reason["code"] for reason in quiet.reasons}
+
+
+def test_running_again_on_data_gone_stale_changes_nothing(site, folder, clock):
+    course = analysed_course(site, folder)
+    before = verdicts(site, course)
+    clock.advance(weeks=3)
+    refresh(site, course)
+    assert verdicts(site, course) == before
+
+
+def test_each_week_keeps_its_last_prediction(site, folder, clock):
+    course = analysed_course(site, folder)
+    for days in (40, 45):
+        clock.now = START + timedelta(days=days)
+        write_class(folder, days=days)
+        refresh(site, course)
+    assert [(row.as_of - START).days for row in predictions(site, course, QUIET)] == [39, 44]
+
+
+@sqlite_only
+def test_predictions_stop_at_the_end_of_the_course(site, folder):
+    course = analysed_course(site, folder, ends_at=START + timedelta(days=30))
+    assert {row.as_of for row in predictions(site, course)} == {course.ends_at}
+
+
+@sqlite_only
+def test_work_is_not_missing_while_submissions_cannot_be_read(site, folder):
+    (folder / "submissions.parquet").write_text("damaged")
+    course = connected_course(site, folder)
+    run_due_jobs(site, tolerate_failures=True)
+    (quiet,) = predictions(site, course, QUIET)
+    assert quiet.band is Band.HIGH
+    assert "missing_work" not in {reason["code"] for reason in quiet.reasons}
+
+
+@sqlite_only
+def test_nothing_is_predicted_where_warnings_are_off(site, folder):
+    assert not predictions(site, analysed_course(site, folder, features_off=["warnings"]))
+
+
+def test_predictions_go_with_their_person_and_with_the_last_source(site, folder):
+    course = analysed_course(site, folder)
+    with site.database.write() as session:
+        session.execute(delete(Person).filter_by(lms_id=QUIET))
+    assert len(verdicts(site, course)) == 11
+    disconnect_source(site, course.id, "bundle")
+    run_due_jobs(site)
+    assert not verdicts(site, course)
