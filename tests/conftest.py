@@ -4,8 +4,9 @@ import pytest
 from hypothesis import settings
 
 pytest_plugins = [
-    "tests.support.browser",
     "tests.support.servers",
+    "tests.support.browser",
+    "tests.support.lms",
     "tests.support.shared",
     "tests.support.site",
 ]

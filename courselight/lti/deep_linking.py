@@ -19,7 +19,7 @@ TARGET_VARIABLE = "courselight_target"
 class Link:
     title: str
     target: str  # comes back as a custom variable; never an id of ours, as courses get copied
-    graded: bool
+    grading_rule: str | None = None  # for a link with a gradebook column, in words for students
 
 
 def sign_reply(
@@ -53,4 +53,6 @@ def _item(link: Link, launch_url: str) -> dict[str, Any]:
         "url": launch_url,
         "custom": {TARGET_VARIABLE: link.target},
     }
-    return item | {"lineItem": describe_column(link.target, link.title)} if link.graded else item
+    if link.grading_rule:
+        item |= {"text": link.grading_rule, "lineItem": describe_column(link.target, link.title)}
+    return item

@@ -7,6 +7,7 @@ platform, and a visitor who is not yet known makes us store nothing.
 import hmac
 from dataclasses import astuple, dataclass
 from datetime import datetime, timedelta
+from hashlib import sha256
 
 from itsdangerous import BadData, URLSafeSerializer
 
@@ -28,7 +29,7 @@ class Login:
 class LoginSigner:
     def __init__(self, key: bytes) -> None:
         self._key = key
-        self._serializer = URLSafeSerializer(key, signer_kwargs={"digest_method": "sha256"})
+        self._serializer = URLSafeSerializer(key, signer_kwargs={"digest_method": sha256})
 
     def sign(self, login: Login) -> str:
         return self._serializer.dumps(astuple(login))

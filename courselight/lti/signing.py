@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from jwt.algorithms import RSAAlgorithm
 
 _TOKEN_SECONDS = 300
-_BACKDATED_SECONDS = 30  # Moodle refuses a token issued even a second ahead of its own clock
+BACKDATED_SECONDS = 30  # Moodle refuses a token issued even a second ahead of its own clock
 
 
 @dataclass(frozen=True)
@@ -48,5 +48,5 @@ class SigningKey:
 
     def sign(self, claims: dict[str, Any], now: datetime) -> str:
         seconds = int(now.timestamp())
-        times = {"iat": seconds - _BACKDATED_SECONDS, "exp": seconds + _TOKEN_SECONDS}
+        times = {"iat": seconds - BACKDATED_SECONDS, "exp": seconds + _TOKEN_SECONDS}
         return jwt.encode(times | claims, self.private, "RS256", {"kid": self.kid})

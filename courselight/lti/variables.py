@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import cache
-from zoneinfo import available_timezones
 
+from courselight.clock import timezone_names
 from courselight.lti.vocabulary import CANVAS
 
 _STANDARD = {
@@ -73,7 +72,7 @@ class Variables:
     def timezone(self) -> str | None:
         """The person's own. Moodle sends "99" for its server's, which tells us nothing."""
         name = self.text("person_address_timezone")
-        return name if name in _timezones() else None
+        return name if name in timezone_names() else None
 
     @property
     def copied_from(self) -> list[str]:
@@ -109,8 +108,3 @@ class Variables:
             if 1970 < time.year < 3000:
                 return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
         return None
-
-
-@cache
-def _timezones() -> set[str]:
-    return available_timezones()

@@ -61,17 +61,23 @@ def remove_admin(site: Site, admin_id: int, *, by: Admin) -> None:
         session.execute(delete(Admin).filter_by(id=admin_id))
 
 
-def sign_in(site: Site, username: str, password: str) -> str:
-    """Returns the token of a new session."""
+def verify_password(site: Site, username: str, password: str) -> Admin:
+    """Throttled for each user name, whether or not it exists."""
     username = _normal(username)
     _count_attempt(site, username)
     with site.database.read() as session:
         admin = session.scalar(select(Admin).where(Admin.username == username))
     if not _matches(admin, password) or admin is None:
         raise InputError(_("The user name or the password is wrong."))
-    token = new_token()
     with site.database.write() as session:
         session.execute(delete(SignInAttempt).filter_by(username_hash=_disguise(site, username)))
+    return admin
+
+
+def sign_in(site: Site, username: str, password: str) -> str:
+    """Returns the token of a new session."""
+    admin, token = verify_password(site, username, password), new_token()
+    with site.database.write() as session:
         expires_at = site.now() + SESSION_LIFE
         session.add(
             AdminSession(token_hash=hash_token(token), admin_id=admin.id, expires_at=expires_at)

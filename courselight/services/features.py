@@ -6,6 +6,7 @@ from enum import StrEnum
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from courselight.i18n import N_
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.sessions import DisabledFeature
@@ -15,6 +16,17 @@ class Feature(StrEnum):
     WARNINGS = "warnings"
     PRACTICE = "practice"
 
+
+DESCRIPTIONS = {
+    Feature.WARNINGS: (
+        N_("Early warnings"),
+        N_("A weekly list, for staff, of students who may need help, with the reasons."),
+    ),
+    Feature.PRACTICE: (
+        N_("Practice"),
+        N_("Short question sessions that bring each question back before it is forgotten."),
+    ),
+}
 
 _DISABLED = select(DisabledFeature.feature)
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 
 from sqlalchemy import and_, bindparam, select
 from sqlalchemy.orm import Session
@@ -44,7 +43,6 @@ class Visit:
     viewer: Viewer
     language: str
     framed_by: list[str]
-    deep_link: dict[str, Any] | None
 
 
 def open_session(
@@ -55,7 +53,6 @@ def open_session(
     *,
     language: str = "en",
     framed_by: Sequence[str] = (),
-    deep_link: dict[str, Any] | None = None,
 ) -> str:
     """Returns the token that the browser must show from now on."""
     token = new_token()
@@ -67,7 +64,6 @@ def open_session(
             role=role,
             language=language,
             framed_by=list(framed_by),
-            deep_link=deep_link,
             expires_at=site.now() + SESSION_LIFE,
         )
     )
@@ -81,5 +77,7 @@ def find_visit(site: Site, token: str, course_id: int) -> Visit | None:
         if row is None:
             return None
         launch, course, membership = row
-        viewer = Viewer(course, membership, launch.role, course_features(session, course))
-        return Visit(viewer, launch.language, launch.framed_by, launch.deep_link)
+        # Staff rights follow the roster at once; a teacher who switched role stays a student.
+        role = Role.STUDENT if launch.role is Role.STUDENT else membership.role
+        viewer = Viewer(course, membership, role, course_features(session, course))
+        return Visit(viewer, launch.language, launch.framed_by)

@@ -12,7 +12,7 @@ ADMIN_SESSION = "courselight_admin"
 
 
 def set_launch_cookie(
-    site: Site, response: Response, name: str, value: str, *, path: str, life: timedelta | None
+    site: Site, response: Response, name: str, value: str, path: str, life: timedelta | None = None
 ) -> None:
     """A cookie that works in the LMS's frame even where third-party cookies are blocked."""
     # Secure is the price of that, and some clients drop Secure cookies on plain loopback.
@@ -27,6 +27,10 @@ def set_launch_cookie(
         partitioned=cross_site,
         samesite="None" if cross_site else None,
     )
+
+
+def clear_launch_cookie(site: Site, response: Response, name: str, path: str) -> None:
+    set_launch_cookie(site, response, name, "", path, life=timedelta())
 
 
 def set_admin_cookie(site: Site, response: Response, token: str) -> None:

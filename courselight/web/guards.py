@@ -19,6 +19,7 @@ from courselight.services.sessions import find_visit
 from courselight.services.site import Site
 from courselight.store.tables.sessions import Admin
 from courselight.web import cookies
+from courselight.web.headers import allow_frames_from
 
 View = Callable[..., ResponseReturnValue]
 
@@ -63,7 +64,8 @@ def for_course(
             visit = find_visit(site, token, course_id) if token else None
             if token is None or visit is None:
                 raise Unauthorized(_("Your session has ended. Open Courselight from your course."))
-            g.visit, g.viewer, g.carried_session = visit, visit.viewer, carried
+            g.viewer, g.carried_session = visit.viewer, carried
+            allow_frames_from(visit.framed_by)
             use_language(visit.language)
             visit.viewer.require(permission, feature)
             _check_csrf(site, token, max_bytes)

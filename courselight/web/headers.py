@@ -13,17 +13,19 @@ def allow_any_frame() -> None:
     g.any_frame = True
 
 
-def allow_form_to(origin: str) -> None:
+def allow_frames_from(origins: list[str]) -> None:
+    g.framed_by = origins
+
+
+def allow_forms_to(*origins: str) -> None:
     """Let this page's forms lead to the LMS, directly or by a redirect."""
-    g.form_origin = origin
+    g.form_origins = " ".join(origins)
 
 
 def add_security_headers(response: Response) -> Response:
-    policy = f"{_POLICY}; form-action 'self' {g.get('form_origin', '')}".rstrip()
-    if "visit" in g:
-        policy += "; frame-ancestors " + (" ".join(g.visit.framed_by) or "'none'")
-    elif "any_frame" not in g:
-        policy += "; frame-ancestors 'none'"
+    policy = f"{_POLICY}; form-action 'self' {g.get('form_origins', '')}".rstrip()
+    if "framed_by" in g or "any_frame" not in g:
+        policy += "; frame-ancestors " + (" ".join(g.get("framed_by", ())) or "'none'")
     response.headers.setdefault("Content-Security-Policy", policy)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"

@@ -1,7 +1,6 @@
 """Courses, people, and who is what in which course."""
 
 from datetime import datetime
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, UniqueConstraint, and_
@@ -34,7 +33,11 @@ class Course(Base):
     features_off: Mapped[list[str]] = mapped_column(default=list)
     set_up_at: Mapped[datetime | None]  # when an instructor first confirmed the settings
     copied_from: Mapped[list[str]] = mapped_column(default=list)  # context ids, newest first
-    lti_services: Mapped[dict[str, Any]] = mapped_column(default=dict)  # roster and grade URLs
+    gradebook_url: Mapped[str | None]
+    roster_url: Mapped[str | None]
+    roster_read_at: Mapped[datetime | None]  # when LTI last gave a whole roster
+    roster_error: Mapped[str | None]
+    launched_at: Mapped[datetime | None]  # the latest launch by anyone, to the hour
     simulated: Mapped[bool] = mapped_column(default=False)
     replayed_at: Mapped[datetime | None]  # set where a past term is shown as it stood then
     created_at: Mapped[datetime]

@@ -1,7 +1,6 @@
 """Who is signed in: through a launch, or to the admin console."""
 
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -18,7 +17,6 @@ class LaunchSession(Base):
     role: Mapped[Role]  # of this launch: a teacher who switched role is a student here
     language: Mapped[str]
     framed_by: Mapped[list[str]]
-    deep_link: Mapped[dict[str, Any] | None]
     expires_at: Mapped[datetime]
 
 

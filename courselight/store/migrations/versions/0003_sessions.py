@@ -54,7 +54,6 @@ def upgrade() -> None:
         sa.Column("role", sa.String(32), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("framed_by", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("deep_link", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["course_id"],

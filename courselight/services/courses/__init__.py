@@ -1,0 +1,1 @@
+"""What instructors set for their own course."""

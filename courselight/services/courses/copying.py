@@ -1,0 +1,48 @@
+"""Bringing an earlier course's settings and questions into its copy. Student data never moves."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from courselight.errors import NotFoundError
+from courselight.i18n import _
+from courselight.roles import Role
+from courselight.services.access import Permission, Viewer
+from courselight.services.questions.bank import copy_bank
+from courselight.services.site import Site
+from courselight.store.tables.courses import Course, Membership
+
+_MOST_ANCESTORS = 20
+
+
+def copy_sources(session: Session, viewer: Viewer) -> list[Course]:
+    """The courses that the LMS says this one was copied from, newest first.
+
+    Teachers can edit the variable that says so. It therefore opens only courses of which the viewer
+    is, or was, an instructor, or which an instructor of this course has taught.
+    """
+    course, ancestors = viewer.course, viewer.course.copied_from[:_MOST_ANCESTORS]
+    teaching = select(Membership).where(Membership.role == Role.INSTRUCTOR)
+    ours = teaching.where(Membership.course_id == course.id).with_only_columns(Membership.person_id)
+    taught = teaching.where(Membership.person_id.in_(ours)).with_only_columns(Membership.course_id)
+    found = session.scalars(
+        select(Course).where(
+            Course.deployment_id == course.deployment_id,
+            Course.context_id.in_(ancestors),
+            Course.id != course.id,
+            Course.id.in_(taught),
+        )
+    )
+    return sorted(found, key=lambda earlier: ancestors.index(earlier.context_id))
+
+
+def copy_from(site: Site, viewer: Viewer, source_id: int) -> int:
+    """Returns how many questions were added. Dates and holidays stay, as each term has its own."""
+    viewer.require(Permission.CONFIGURE)
+    with site.database.write() as session:
+        source = next((one for one in copy_sources(session, viewer) if one.id == source_id), None)
+        if source is None:
+            raise NotFoundError(_("This course is not a copy of that one."))
+        course = session.get_one(Course, viewer.course.id)
+        course.timezone, course.features_off = source.timezone, source.features_off
+        course.series = source.series = source.series or source.context_id
+        return copy_bank(site, session, source.id, course.id)

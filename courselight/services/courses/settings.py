@@ -1,0 +1,85 @@
+"""A course's calendar and features."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from courselight.clock import timezone_names
+from courselight.errors import InputError
+from courselight.i18n import _
+from courselight.services.access import Permission, Viewer
+from courselight.services.features import site_features
+from courselight.services.jobs.queue import enqueue
+from courselight.services.site import Site
+from courselight.store.tables.courses import Course
+
+_YEARS = range(2000, 2101)
+_MOST_WEEKS_OFFERED = 104
+
+
+@dataclass(frozen=True)
+class CourseSettings:
+    starts_on: date
+    ends_on: date | None  # the last day; None for a course that runs on
+    timezone: str
+    holiday_weeks: list[date]  # any day of each
+    features: list[str]
+
+
+def settings_of(viewer: Viewer, today: date) -> CourseSettings:
+    course = viewer.course
+    # The stored end is the first instant after the course, as LMSs give it or near enough.
+    last_instant = course.ends_at and course.ends_at - timedelta(seconds=1)
+    return CourseSettings(
+        starts_on=course.starts_at.astimezone(course.zone).date() if course.starts_at else today,
+        ends_on=last_instant.astimezone(course.zone).date() if last_instant else None,
+        timezone=course.timezone,
+        holiday_weeks=[date.fromisoformat(monday) for monday in course.holiday_weeks],
+        features=[*viewer.features],
+    )
+
+
+def weeks_on_offer(settings: CourseSettings, today: date) -> list[date]:
+    """The Mondays that can be marked as holidays: the course's, or half a year ahead."""
+    last = settings.ends_on or max(today, settings.starts_on) + timedelta(weeks=26)
+    first = _monday(settings.starts_on)
+    count = (last - first).days // 7 + 1
+    weeks = (first + timedelta(weeks=n) for n in range(max(0, count - _MOST_WEEKS_OFFERED), count))
+    return sorted({*weeks, *map(_monday, settings.holiday_weeks)})
+
+
+def save_settings(site: Site, viewer: Viewer, settings: CourseSettings) -> None:
+    viewer.require(Permission.CONFIGURE)
+    _check(settings)
+    zone = ZoneInfo(settings.timezone)
+    with site.database.write() as session:
+        course = session.get_one(Course, viewer.course.id)
+        course.timezone = settings.timezone
+        course.starts_at = _midnight(settings.starts_on, zone)
+        last_day = settings.ends_on
+        course.ends_at = _midnight(last_day + timedelta(days=1), zone) if last_day else None
+        course.holiday_weeks = sorted({_monday(day).isoformat() for day in settings.holiday_weeks})
+        # What the admin has switched off was not on the form, so keeps the instructor's last word.
+        offered = site_features(session)
+        kept_off = set(course.features_off).difference(offered)
+        course.features_off = sorted(kept_off.union(offered.difference(settings.features)))
+        course.set_up_at = course.set_up_at or site.now()
+        enqueue(site, session, "sync_course", course_id=course.id)
+
+
+def _check(settings: CourseSettings) -> None:
+    if settings.timezone not in timezone_names():
+        raise InputError(_("Choose a time zone from the list."))
+    for day in filter(None, [settings.starts_on, settings.ends_on, *settings.holiday_weeks]):
+        if day.year not in _YEARS:
+            raise InputError(_("The year of %s looks wrong.") % day.isoformat())
+    if settings.ends_on and settings.ends_on < settings.starts_on:
+        raise InputError(_("The last day is before the first."))
+
+
+def _monday(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def _midnight(day: date, zone: ZoneInfo) -> datetime:
+    return datetime.combine(day, time(), zone).astimezone(UTC)

@@ -1,0 +1,1 @@
+"""Scores for the LMS's gradebook. Warnings never come this way."""

@@ -1,0 +1,1 @@
+"""LTI use cases: the protocol of `courselight.lti` joined to the store."""

@@ -1,0 +1,172 @@
+"""Letting a verified launch in: its course, its person, and a session."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import bindparam, select, update
+from sqlalchemy.orm import Session
+
+from courselight.lti import course_roles
+from courselight.lti.deep_linking import TARGET_VARIABLE
+from courselight.lti.launch import Context
+from courselight.lti.login import LOGIN_LIFE
+from courselight.lti.refusals import LaunchRefusedError, Refusal
+from courselight.lti.vocabulary import MOODLE
+from courselight.roles import STAFF, Role
+from courselight.services.access import Viewer
+from courselight.services.features import course_features
+from courselight.services.grades.columns import note_column
+from courselight.services.jobs.queue import enqueue
+from courselight.services.lti import moodle_roles
+from courselight.services.lti.handshakes import VerifiedLaunch
+from courselight.services.people import Identity, record_people
+from courselight.services.sessions import open_session
+from courselight.services.site import Site
+from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.platforms import Deployment, Platform, UsedNonce
+from courselight.store.upsert import find_or_add, insert
+
+ROSTER_FRESH_FOR_STAFF = timedelta(minutes=15)
+
+_USUAL_PLACE = (
+    select(Deployment, Course)
+    .outerjoin(
+        Course,
+        (Course.deployment_id == Deployment.id) & (Course.context_id == bindparam("context")),
+    )
+    .where(
+        Deployment.platform_id == bindparam("platform"), Deployment.lti_id == bindparam("lti_id")
+    )
+)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    viewer: Viewer
+    session_token: str
+    target: str | None  # where the link that was opened leads
+
+
+def admit(site: Site, verified: VerifiedLaunch) -> Arrival | None:
+    """Uses the launch up. None if it came from outside any course."""
+    launch, context = verified.launch, verified.launch.context
+    with site.database.write() as session:
+        _use_up_nonce(site, session, verified)
+        deployment, course = _place(site, session, verified)
+        if deployment.approved and context:
+            course = course or _add_course(site, session, deployment, context)
+            return _enter(site, session, verified, course, context)
+    if not deployment.approved:  # raised only now, so that the deployment stays listed
+        raise LaunchRefusedError(Refusal.UNKNOWN_DEPLOYMENT, f"deployment {launch.deployment_id}")
+    return None
+
+
+def _use_up_nonce(site: Site, session: Session, verified: VerifiedLaunch) -> None:
+    used = {"nonce": verified.login.nonce, "expires_at": site.now() + LOGIN_LIFE}
+    first_use = insert(session, UsedNonce).on_conflict_do_nothing().returning(UsedNonce.nonce)
+    if session.connection().scalar(first_use, used) is None:
+        raise LaunchRefusedError(Refusal.ALREADY_USED)
+
+
+def _place(
+    site: Site, session: Session, verified: VerifiedLaunch
+) -> tuple[Deployment, Course | None]:
+    launch, platform = verified.launch, verified.platform
+    if not platform.product and launch.platform.product_family_code:
+        platform.product = launch.platform.product_family_code.lower()
+        session.execute(update(Platform).filter_by(id=platform.id).values(product=platform.product))
+    context = launch.context
+    wanted = {"platform": platform.id, "lti_id": launch.deployment_id}
+    if row := session.execute(_USUAL_PLACE, wanted | {"context": context and context.id}).first():
+        return row[0], row[1]
+    seen_in = ", ".join(filter(None, [context.title if context else None, *verified.sites[:1]]))
+    key = {"platform_id": platform.id, "lti_id": launch.deployment_id}
+    waiting = {"approved": False, "seen_in": seen_in, "created_at": site.now()}
+    return find_or_add(session, Deployment, key, waiting), None
+
+
+def _add_course(site: Site, session: Session, deployment: Deployment, context: Context) -> Course:
+    key = {"deployment_id": deployment.id, "context_id": context.id}
+    columns = {"lms_id": context.id, "title": context.label or context.id, "created_at": site.now()}
+    return find_or_add(session, Course, key, columns)
+
+
+def _enter(
+    site: Site, session: Session, verified: VerifiedLaunch, course: Course, context: Context
+) -> Arrival:
+    launch = verified.launch
+    identity = Identity(
+        launch.sub, launch.variables.user_id, launch.full_name, launch.email or None
+    )
+    [person] = record_people(session, course.deployment_id, [identity])
+    key = {"course_id": course.id, "person_id": person.id}
+    membership = session.get(Membership, key) or find_or_add(
+        session, Membership, key, {"role": Role.UNKNOWN}
+    )
+    role_before = membership.role
+    role = _update_membership(membership, course, verified)
+    _update_course(site, course, verified, context, role)
+    if _roster_is_wanted(site, course, role, changed=membership.role is not role_before):
+        enqueue(site, session, "read_roster", course_id=course.id)
+
+    target = launch.variables.text(TARGET_VARIABLE)
+    if target and launch.grades.lineitem and launch.resource_link:
+        label = launch.resource_link.title or target
+        note_column(session, course.id, target, label, launch.grades.lineitem)
+    language = launch.presentation.locale
+    token = open_session(
+        site, session, membership, role, language=language, framed_by=verified.sites
+    )
+    return Arrival(
+        Viewer(course, membership, role, course_features(session, course)), token, target
+    )
+
+
+def _update_membership(membership: Membership, course: Course, verified: VerifiedLaunch) -> Role:
+    """Returns the role of this launch."""
+    launch, variables = verified.launch, verified.launch.variables
+    claimed = course_roles.course_role(launch.roles)
+    if verified.platform.product == MOODLE:
+        is_admin = course_roles.is_administrator(launch.roles)
+        membership.role = moodle_roles.role_at_launch(
+            claimed, membership, course, is_admin=is_admin
+        )
+    else:
+        membership.role = claimed
+    membership.was_staff |= claimed in STAFF
+    membership.test_user |= launch.is_test_user
+    if variables.groups is not None:
+        membership.groups = variables.groups
+    if variables.limited_to_groups is not None:
+        membership.limited_to_groups = variables.limited_to_groups
+    membership.left_at = None
+    return Role.STUDENT if claimed is Role.STUDENT else membership.role
+
+
+def _update_course(
+    site: Site, course: Course, verified: VerifiedLaunch, context: Context, role: Role
+) -> None:
+    launch, variables, now = verified.launch, verified.launch.variables, site.now()
+    course.title = context.title or course.title
+    course.roster_url = launch.roster.context_memberships_url or course.roster_url
+    course.gradebook_url = launch.grades.lineitems or course.gradebook_url
+    if course.launched_at is None or now - course.launched_at > timedelta(hours=1):
+        course.launched_at = now
+    if course.lms_id == course.context_id:
+        course.lms_id = variables.course_id or course.lms_id
+    if course.lms_url is None:
+        on_moodle = verified.platform.product == MOODLE  # whose issuer may have a path
+        course.lms_url = verified.platform.issuer if on_moodle else next(iter(verified.sites), None)
+    if course.set_up_at is None:  # from then on, these are the instructor's to change
+        course.starts_at = variables.starts_at or course.starts_at
+        course.ends_at = variables.ends_at or course.ends_at
+        course.copied_from = variables.copied_from or course.copied_from
+        if role in STAFF:
+            course.timezone = variables.timezone or course.timezone
+
+
+def _roster_is_wanted(site: Site, course: Course, role: Role, *, changed: bool) -> bool:
+    if course.roster_url is None or role not in (*STAFF, Role.LMS_ADMIN):
+        return False
+    stale = not course.roster_read_at or site.now() - course.roster_read_at > ROSTER_FRESH_FOR_STAFF
+    return stale or changed or role is Role.LMS_ADMIN
