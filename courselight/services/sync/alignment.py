@@ -5,10 +5,11 @@ from datetime import datetime
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
+from courselight.records.periods import Period, joined
 from courselight.roles import Role
 from courselight.services.sources import lock_course, start_over
-from courselight.store.activity.events import roll_up_again
-from courselight.store.tables.activity import CourseSync, EventWeek, Feed, Source, Submission
+from courselight.store.activity.events import remove_events_after, roll_up_again
+from courselight.store.tables.activity import CourseSync, Feed, Source, Submission
 from courselight.store.tables.courses import Course, Membership
 
 
@@ -34,27 +35,27 @@ def _follow_changes(session: Session, course: Course, before: CourseSync) -> Non
     if moved or earlier:
         for source in session.scalars(select(Source).filter_by(course_id=course.id)).all():
             start_over(session, source)
-    went_back = moved and (before.replayed_at is None or _is_before(course, before.replayed_at))
-    if went_back and course.replayed_at:
+    if moved and course.replayed_at:
         _forget_the_future(session, course, course.replayed_at)
-    if went_back or course.timezone != before.timezone:
+    elif course.timezone != before.timezone:
         roll_up_again(session, course)
 
 
-def _is_before(course: Course, moment: datetime) -> bool:
-    return course.replayed_at is not None and course.replayed_at < moment
-
-
 def _forget_the_future(session: Session, course: Course, then: datetime) -> None:
-    """Drop what may be later than `then`. The next sync brings back what is not."""
-    sources = select(Source.id).filter_by(course_id=course.id)
-    session.execute(delete(Feed).where(Feed.source_id.in_(sources)))
-    for table in (EventWeek, Submission):
-        session.execute(delete(table).filter_by(course_id=course.id))
+    remove_events_after(session, course, then)
+    for feed in session.scalars(select(Feed).join(Source).filter_by(course_id=course.id)):
+        feed.periods = joined(Period(part.start, min(part.end, then)) for part in feed.periods)
+
+    theirs = Submission.course_id == course.id
+    session.execute(delete(Submission).where(theirs, Submission.submitted_at > then))
+    marks = update(Submission).where(theirs)
+    session.execute(marks.where(Submission.graded_at > then).values(graded_at=None, score=None))
+    session.execute(marks.where(Submission.released_at > then).values(released_at=None))
+
     members = update(Membership).filter_by(course_id=course.id)
-    session.execute(members.values(outcome=None))
+    session.execute(members.values(outcome=None))  # a roster brings back those known by then
     session.execute(members.where(Membership.left_at > then).values(left_at=None))
     session.execute(members.where(Membership.last_access_at > then).values(last_access_at=None))
-    # Not removed, as their notes and answers would go too; a roster gives the role back.
+    # Not removed, as their answers would go too. A later roster gives the role back.
     later = members.where(Membership.role == Role.STUDENT, Membership.enrolled_at > then)
     session.execute(later.values(role=Role.UNKNOWN))

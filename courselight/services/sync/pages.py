@@ -48,7 +48,9 @@ def store_roster(site: Site, source: Source, roster: Roster) -> None:
     with open_feed(site, source, Stream.ROSTER) as (session, course, feed):
         now, members = course_now(site, course), members_then(course, roster.members)
         apply_roster(session, course, members, complete=roster.gap is None, now=now)
-        feed.rows, feed.gap, feed.periods = len(members), roster.gap, [Period(BEGINNING, now)]
+        feed.rows, feed.gap = len(members), roster.gap
+        if roster.gap is None:
+            feed.periods = [Period(BEGINNING, now)]
         _succeeded(site, feed)
 
 
@@ -70,7 +72,7 @@ def store_pages(site: Site, source: Source, stream: Stream, pages: Iterable[Page
             feed.gap = gap or feed.gap
     with open_feed(site, source, stream) as (session, course, feed):
         feed.gap = gap
-        if stream is not Stream.EVENTS:
+        if stream is not Stream.EVENTS and gap is None:
             feed.periods = [Period(BEGINNING, course.replayed_at or began)]
         _succeeded(site, feed)
 

@@ -1,6 +1,7 @@
 """Each source's events, kept so that the same click stored twice counts once."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 import polars as pl
 from sqlalchemy import ColumnElement, and_, delete, select
@@ -46,6 +47,15 @@ def remove_events(session: Session, course: Course, source_id: int) -> None:
         roll_up_again(session, course)
 
 
+def remove_events_after(session: Session, course: Course, moment: datetime) -> None:
+    second = int(moment.timestamp())
+    from_then = (EventWeek.course_id == course.id) & (EventWeek.week >= second // _WEEK)
+    that_week = stored_events(session, from_then & (EventWeek.week == second // _WEEK))
+    session.execute(delete(EventWeek).where(from_then))
+    _append(session, course, that_week.filter(pl.col("second") <= second))
+    roll_up_again(session, course)
+
+
 def roll_up_again(session: Session, course: Course) -> None:
     """Rebuild the course's whole roll-up, as after a change of time zone."""
     session.execute(delete(ActivityDay).filter_by(course_id=course.id))
@@ -84,9 +94,13 @@ def _merge(
         .where(_of(course, people), EventWeek.week.between(first, last))
         .filter_by(source_id=source_id)
     )
-    append(session, EventWeek, pack(merged, list(_KEY), _FIELDS).with_columns(course_id=course.id))
+    _append(session, course, merged)
     events = pl.concat([nearby.filter(~rewritten), merged])
     days.replace(session, course, people, events, earliest, latest)
+
+
+def _append(session: Session, course: Course, events: pl.DataFrame) -> None:
+    append(session, EventWeek, pack(events, list(_KEY), _FIELDS).with_columns(course_id=course.id))
 
 
 def _by_click(clicks: pl.DataFrame, count: pl.Expr) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from courselight.services.sync.schedule import queue_due_syncs
 from courselight.tasks.registry import job
 
 
-@job(time_limit=timedelta(minutes=30))
+@job(time_limit=timedelta(minutes=30), slow=True)
 def sync_course(site: Site, *, course_id: int) -> None:
     from courselight.services.sync import course  # the scheduler has no use for Polars
 

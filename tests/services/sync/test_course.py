@@ -349,3 +349,10 @@ def test_a_replayed_term_holds_nothing_from_later(site, biology, seen_to_the_end
     sync_course(site, biology.id)
     assert records(site, biology).enrolments["outcome"].to_list() == ["pass", "withdrawn", "fail"]
     assert total(site, biology) == 11
+
+
+def test_starting_a_replay_keeps_what_an_upload_gave_before_that_moment(site, course, ada, connect):
+    send(site, connect("upload"), clicks(-9 * 86400, -60, 60), covers=Period(BEGINNING, site.now()))
+    change(site, course, replayed_at=NOON)
+    sync_course(site, course.id)
+    assert (total(site, course), fresh(site, course).activity_until) == (2, NOON)
