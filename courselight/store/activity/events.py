@@ -25,7 +25,9 @@ _FIELDS = pl.Schema(
 )
 # By the minute, because a spreadsheet that saves a log again drops the seconds.
 _SAME_CLICKS = ("person_id", (pl.col("second") // 60).alias("minute"), "item", "kind", "id")
-_PEOPLE_AT_ONCE = 500  # bounds memory, and the parameters of a query
+# Both bound memory.
+_PEOPLE_AT_ONCE = 100
+_EVENTS_AT_ONCE = 100_000
 
 
 def add_events(session: Session, course: Course, source_id: int, events: pl.DataFrame) -> None:
@@ -36,7 +38,9 @@ def add_events(session: Session, course: Course, source_id: int, events: pl.Data
         .select("person_id", *_FIELDS)
         .cast(_FIELDS)
     )
-    for people in _batches(clicks["person_id"].unique().sort().to_list()):
+    everyone = clicks["person_id"].unique().sort().to_list()
+    at_once = len(everyone) * _EVENTS_AT_ONCE // (clicks.height + 1) + 1
+    for people in _batches(everyone, min(at_once, _PEOPLE_AT_ONCE)):
         theirs = clicks.filter(pl.col("person_id").is_between(people[0], people[-1]))
         _merge(session, course, source_id, people, theirs)
 
@@ -62,7 +66,7 @@ def roll_up_again(session: Session, course: Course) -> None:
     everyone = session.scalars(
         select(EventWeek.person_id).filter_by(course_id=course.id).distinct()
     )
-    for people in _batches(everyone.all()):
+    for people in _batches(everyone.all(), _PEOPLE_AT_ONCE):
         days.add(session, course, stored_events(session, _of(course, people)))
 
 
@@ -86,6 +90,8 @@ def _merge(
     merged = _by_click(clicks, once_if_named.otherwise(pl.max("count")))
     if (known := nearby.filter(rewritten).select(merged.columns)).height:
         merged = _by_click(pl.concat([known, merged]), pl.max("count"))
+        if merged["count"].sum() == known["count"].sum():
+            return  # counts only grow, so nothing is new
     merged = merged.with_columns(
         week=pl.col("second") // _WEEK, source_id=pl.lit(source_id, pl.Int64)
     ).select(nearby.columns)
@@ -112,5 +118,5 @@ def _of(course: Course, people: Sequence[int]) -> ColumnElement[bool]:
     return and_(EventWeek.course_id == course.id, EventWeek.person_id.in_(people))
 
 
-def _batches(people: Sequence[int]) -> list[Sequence[int]]:
-    return [people[at : at + _PEOPLE_AT_ONCE] for at in range(0, len(people), _PEOPLE_AT_ONCE)]
+def _batches(people: Sequence[int], size: int) -> list[Sequence[int]]:
+    return [people[at : at + size] for at in range(0, len(people), size)]

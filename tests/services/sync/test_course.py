@@ -9,6 +9,7 @@ from courselight.adapters.interface import Adapter, Page, Roster
 from courselight.errors import InputError, LastingError, PassingError
 from courselight.records.members import Member
 from courselight.records.periods import BEGINNING, Period
+from courselight.records.rollup import daily_activity
 from courselight.records.streams import Stream
 from courselight.roles import Role
 from courselight.services.freshness import freshness
@@ -356,3 +357,22 @@ def test_starting_a_replay_keeps_what_an_upload_gave_before_that_moment(site, co
     change(site, course, replayed_at=NOON)
     sync_course(site, course.id)
     assert (total(site, course), fresh(site, course).activity_until) == (2, NOON)
+
+
+def test_a_large_class_is_rolled_up_as_its_bundle_would_be(site, course, connect):
+    numbers = pl.int_range(3000, eager=True)
+    events = pl.select(
+        learner=(numbers % 251).cast(pl.String),
+        time=NOON + pl.duration(seconds=numbers * 7919 % 900_000),
+        item=(numbers % 3).cast(pl.String),
+        kind=pl.lit("page"),
+        count=numbers % 4 + 1,
+    )
+    members = [Member(lms_id=str(number), role=Role.STUDENT) for number in range(251)]
+    pages = [Page(events.head(2000)), Page(events.tail(2000))]
+    connect("lms", roster=lambda: Roster(members), events=lambda *_: pages)
+    change(site, course, timezone="America/Denver")
+    sync_course(site, course.id)
+    stored = records(site, course)
+    direct = daily_activity(events.with_columns(course=pl.lit(str(course.id))), stored.courses)
+    assert sorted(stored.activity.drop("learner").rows()) == sorted(direct.drop("learner").rows())
