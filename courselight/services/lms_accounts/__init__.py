@@ -1,0 +1,1 @@
+"""One module for each LMS, defining `account`: see `services.lms`."""
