@@ -1,0 +1,1 @@
+"""Moodle: its web services, its log table and its Logs report."""
