@@ -7,7 +7,9 @@ from bs4 import BeautifulSoup
 from flask import g, render_template_string
 
 from courselight.roles import Role
+from courselight.web import cookies
 from courselight.web.areas import Tab
+from tests.support.browser import give_session
 from tests.support.clients import admin_token, text_of
 from tests.support.factories import enrol, make_course, viewer_of
 from tests.support.site import sqlite_only
@@ -60,6 +62,20 @@ def test_tabs_show_only_where_there_is_a_choice(app, render, tabs, links):
     assert len(page.select("nav a")) == links
 
 
+def test_many_tabs_fit_a_phone_in_a_page_as_tall_as_its_content(app, site, page, tool_url):
+    app.extensions["admin_tabs"] += [Tab(n, "Section"[:n], "sign_in.home") for n in range(1, 10)]
+    give_session(page, tool_url, admin_token(site), cookies.ADMIN_SESSION)
+    page.goto(f"{tool_url}/admin/")
+    heights = set()
+    for height in (200, 3000):
+        page.set_viewport_size({"width": 320, "height": height})
+        heights.add(page.locator("html").bounding_box()["height"])
+    assert len(heights) == 1
+    boxes = [tab.bounding_box() for tab in page.locator(".tabs a").all()]
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 44
+    assert max(box["x"] + box["width"] for box in boxes) <= 320
+
+
 def test_sign_in_says_how_to_add_an_admin_until_there_is_one(app, site):
     assert "courselight admin add NAME" in text_of(app.test_client().get("/admin/sign-in"))
     admin_token(site)
@@ -95,5 +111,5 @@ def test_a_charts_table_tells_unknown_from_zero(render):
     page = render(
         MACROS + "{{ charts.bar_chart('T', 'Week', ['a', 'b', 'c'], ('Mine', [1200, 0, none])) }}"
     )
-    assert [cell.text for cell in page.select("td")] == ["1,200", "0", "Unknown"]
+    assert [cell.text for cell in page.select("td")] == ["1,200", "0", "No data"]
     assert page.select_one(".chart-bars")["d"].count("M") == 1

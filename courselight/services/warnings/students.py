@@ -1,7 +1,8 @@
 """What staff see of their students' predictions."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from math import ceil
 from unicodedata import combining, normalize
 
@@ -10,9 +11,11 @@ from sqlalchemy.orm import Session
 
 from courselight.analytics.warnings.reasons import describe
 from courselight.i18n import _
+from courselight.records.streams import Stream
 from courselight.services.access import Permission, Viewer, visible_student, visible_students
 from courselight.services.features import Feature
 from courselight.services.site import Site
+from courselight.services.warnings.coursework import Work, coursework
 from courselight.services.warnings.status import Status, status_of
 from courselight.services.weekly_activity import WeeklyActivity, weekly_activity
 from courselight.store.tables.courses import Membership, Person
@@ -25,6 +28,7 @@ PAGE_SIZE = 25
 class Standing:
     person_id: int
     name: str
+    enrolled_at: datetime | None
     band: Band
 
 
@@ -55,9 +59,9 @@ class ClassList:
 class StudentReport:
     status: Status
     standing: Standing
-    membership: Membership
     reasons: list[str]
     activity: WeeklyActivity
+    work: list[Work]
 
 
 def weekly_list(site: Site, viewer: Viewer, page: int = 1) -> WeeklyList:
@@ -67,13 +71,12 @@ def weekly_list(site: Site, viewer: Viewer, page: int = 1) -> WeeklyList:
         status = status_of(site, session, viewer)
         everyone = _standings(session, viewer, status)
         shown = _page([student for student in everyone if student.band in LISTED], page)
-        ids = [student.person_id for student in shown.students]
         return WeeklyList(
             status,
             Counter(student.band for student in everyone),
             shown,
-            _reasons(session, viewer, status, ids),
-            _activity(session, viewer, status, ids),
+            _reasons(session, viewer, status, shown.students),
+            _activity(session, viewer, status, shown.students),
         )
 
 
@@ -95,12 +98,13 @@ def student_report(site: Site, viewer: Viewer, person_id: int) -> StudentReport:
         membership = visible_student(session, viewer, person_id)
         status = status_of(site, session, viewer)
         (standing,) = _standings(session, viewer, status, Membership.person_id == person_id)
+        work_until = status.freshness.until(Stream.SUBMISSIONS)
         return StudentReport(
             status,
             standing,
-            membership,
-            _reasons(session, viewer, status, [person_id]).get(person_id, []),
-            _activity(session, viewer, status, [person_id]),
+            _reasons(session, viewer, status, [standing]).get(person_id, []),
+            _activity(session, viewer, status, [standing]),
+            coursework(session, membership, work_until) if work_until else [],
         )
 
 
@@ -110,7 +114,7 @@ def _standings(
     """Highest risk first. Someone who joined after the analysis has too little data."""
     theirs = and_(_current(viewer, status), Prediction.person_id == Membership.person_id)
     rows = session.execute(
-        select(Person.id, Person.name, Person.lms_id, Prediction.band)
+        select(Person.id, Person.name, Person.lms_id, Membership.enrolled_at, Prediction.band)
         .select_from(Membership)
         .join(Membership.person)
         .outerjoin(Prediction, theirs)
@@ -118,14 +122,15 @@ def _standings(
         .order_by(Prediction.risk.desc(), Person.id)
     )
     return [
-        Standing(person_id, name or _("Student %s") % lms_id, band or Band.UNKNOWN)
-        for person_id, name, lms_id, band in rows
+        Standing(person_id, name or _("Student %s") % lms_id, enrolled_at, band or Band.UNKNOWN)
+        for person_id, name, lms_id, enrolled_at, band in rows
     ]
 
 
 def _reasons(
-    session: Session, viewer: Viewer, status: Status, person_ids: list[int]
+    session: Session, viewer: Viewer, status: Status, students: list[Standing]
 ) -> dict[int, list[str]]:
+    person_ids = [student.person_id for student in students]
     rows = session.execute(
         select(Prediction.person_id, Prediction.reasons).where(
             _current(viewer, status), Prediction.person_id.in_(person_ids)
@@ -135,10 +140,20 @@ def _reasons(
 
 
 def _activity(
-    session: Session, viewer: Viewer, status: Status, person_ids: list[int]
+    session: Session, viewer: Viewer, status: Status, students: list[Standing]
 ) -> WeeklyActivity:
-    until = status.analysis.as_of if status.analysis else None
-    return weekly_activity(session, viewer.course, person_ids, until=until)
+    """A week before someone enrolled is no idle week of theirs, so it has no figure."""
+    course, until = viewer.course, status.analysis.as_of if status.analysis else None
+    activity = weekly_activity(session, course, [each.person_id for each in students], until=until)
+
+    def since_enrolling(student: Standing) -> list[int | None]:
+        joined = student.enrolled_at and student.enrolled_at.astimezone(course.zone).date()
+        return [
+            None if not clicks and joined and (joined - week.first_day).days >= 7 else clicks
+            for week, clicks in zip(activity.weeks, activity.clicks[student.person_id], strict=True)
+        ]
+
+    return replace(activity, clicks={each.person_id: since_enrolling(each) for each in students})
 
 
 def _current(viewer: Viewer, status: Status) -> ColumnElement[bool]:

@@ -74,6 +74,8 @@ def test_every_student_has_a_page(site, course, visit):
     quiet, steady = (text_of(visit(course, f"/{id_of(site, course, who)}")) for who in (QUIET, "1"))
     assert "No activity for 31 days" in quiet
     assert "Active weeks 1 of 6" in quiet
+    assert "essay Feb 22, 2026 Nothing" in quiet
+    assert "essay Feb 22, 2026 Feb 21, 2026 The reasons" in steady
     assert "Not on the list" in steady
     assert "Clicks in week 5 35 Class median 35" in steady
 
@@ -81,6 +83,14 @@ def test_every_student_has_a_page(site, course, visit):
 @sqlite_only
 def test_someone_who_joined_after_the_analysis_has_too_little_data(site, course, visit):
     assert "Too little data" in text_of(visit(course, f"/{enrol(site, course).person_id}"))
+
+
+@sqlite_only
+def test_weeks_before_a_late_enrolment_are_not_shown_as_idle(site, course, visit):
+    late = enrol(site, course, enrolled_at=START + timedelta(weeks=4))
+    text = text_of(visit(course, f"/{late.person_id}"))
+    assert "Week 4 No data 35 Week 5 0 35" in text
+    assert "Active weeks 0 of 2" in text
 
 
 @sqlite_only
