@@ -125,20 +125,18 @@ def _items(snapshot: Snapshot) -> pl.DataFrame:
 def _classes(snapshot: Snapshot) -> pl.DataFrame:
     kinds = snapshot.activity.select(pl.col("kind").unique())
     kinds = kinds.with_columns(activity_class=activity_class(pl.col("kind")))
-    weight = _fading(HALF_LIVES["overall"])
     used = (
-        snapshot.activity.join(kinds, on="kind")
+        snapshot.activity.select("row", "kind", "age")
+        .join(kinds, on="kind")
         .select("row", "activity_class", "age")
         .unique()
-        .select(
-            "row",
-            *(
-                (weight * (pl.col("activity_class") == name)).alias(name)
-                for name in TRACKED_CLASSES
-            ),
-        )
+        .group_by("row", "activity_class")
+        .agg(use=_fading(HALF_LIVES["overall"]).sum())
         .group_by("row")
-        .sum()
+        .agg(
+            (pl.col("use") * (pl.col("activity_class") == name)).sum().alias(name)
+            for name in TRACKED_CLASSES
+        )
     )
     use = pl.col(TRACKED_CLASSES)
     return (

@@ -45,7 +45,7 @@ def adapt(base: WarningModel, examples: pl.DataFrame) -> Adaptation:
     kept: tuple[str, ...] = ()
     base_loss = loss = float(log_losses(history.logits, history.failed).mean())
     trust = 0.0
-    for correction in ("calibration", "series", "features") if several else ("calibration",):
+    for correction in history.possible_corrections() if several else ["calibration"]:
         tried_loss, tried_trust = history.held_out_loss((*kept, correction), folds)
         if tried_loss < loss - _LEAST_GAIN:
             kept, loss, trust = (*kept, correction), tried_loss, tried_trust
@@ -77,6 +77,9 @@ class _History:
             [_INTERCEPT_PENALTY, _SLOPE_PENALTY, _SERIES_PENALTY + one_run, _FEATURE_PENALTY],
             counts,
         )
+
+    def possible_corrections(self) -> list[str]:
+        return list(dict.fromkeys(self._corrections.tolist()))
 
     def held_out_loss(
         self, corrections: tuple[str, ...], folds: NDArray[np.uint32]

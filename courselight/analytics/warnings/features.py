@@ -10,8 +10,9 @@ from courselight.analytics.warnings.snapshot import Snapshot
 from courselight.analytics.warnings.work_measures import measure_work
 
 SETTLING_DAYS = 7  # teaching days before a learner's activity means anything
+_FEWEST_TO_COMPARE = 3
 
-Source = Literal["calendar", "clicks", "items", "kinds", "work", "marks"]
+Source = Literal["calendar", "clicks", "items", "kinds", "work", "marks", "classmates"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,9 @@ class Feature:
     source: Source  # without which it is null
     topic: str  # features of one topic explain a risk together
     direction: int  # 1 if more can only raise the risk, -1 if only lower it, 0 for context
+
+    def needs(self, source: Source) -> bool:
+        return source == self.source or (source == "classmates" and self.name not in _ABSOLUTE)
 
 
 def _plain(name: str, source: Source, topic: str, direction: int = -1) -> Feature:
@@ -47,6 +51,7 @@ def _compared(name: str, source: Source, topic: str) -> tuple[Feature, Feature]:
 
 FEATURES = (
     _plain("progress", "calendar", "context", 0),
+    Feature("class_coverage", pl.col("coverage").mean().over("cohort"), "items", "context", -1),
     _logged("work_due", "work", "context", 0),
     _logged("marks", "marks", "context", 0),
     _logged("silence", "clicks", "recent_activity", 1),
@@ -62,6 +67,8 @@ FEATURES = (
     _ranked("days_active_before_start", "clicks", "overall_activity"),
     *_compared("coverage", "items", "materials"),
     *_compared("coverage_lately", "items", "materials"),
+    _plain("coverage", "items", "materials"),
+    _plain("coverage_lately", "items", "materials"),
     _ranked("promptness", "items", "materials"),
     _ranked("resource_use", "kinds", "materials"),
     _ranked("download_use", "kinds", "materials"),
@@ -70,10 +77,12 @@ FEATURES = (
     _ranked("cooperation_use", "kinds", "discussion"),
     _plain("missing_share", "work", "missing_work", 1),
     _plain("missing_lately", "work", "missing_work", 1),
+    _plain("missing_for_long", "work", "missing_work", 1),
     _logged("missing_surprise", "work", "missing_work", 1),
     *_compared("completion", "work", "missing_work"),
     _plain("lead", "work", "late_work"),
     _plain("late_share", "work", "late_work", 1),
+    _logged("days_late", "work", "late_work", 1),
     _plain("mark_standing", "marks", "marks"),
     _plain("mark_standing_lately", "marks", "marks"),
     _plain("worst_mark_standing", "marks", "marks"),
@@ -81,6 +90,12 @@ FEATURES = (
 )
 FEATURE_NAMES = [feature.name for feature in FEATURES]
 DIRECTIONS = [feature.direction for feature in FEATURES]
+
+# The features that mean something without a class to compare with.
+_ABSOLUTE = {
+    *("progress", "log_work_due", "log_silence", "late_share", "log_days_late"),
+    *("missing_share", "missing_lately", "missing_for_long"),
+}
 
 # Totals that a learner who joined late has had no chance to build up.
 _CUMULATIVE = ("coverage", "promptness", "days_active_before_start")
@@ -103,6 +118,12 @@ def measure(snapshot: Snapshot) -> pl.DataFrame:
 
 def features_of(measures: pl.DataFrame) -> pl.DataFrame:
     """`FEATURES` for each row of `measures`, with the course's `series`."""
-    return measures.cast({pl.Float32: pl.Float64}).select(
-        "series", *(feature.value.cast(pl.Float32).alias(feature.name) for feature in FEATURES)
+    compared = pl.col([feature.name for feature in FEATURES if feature.needs("classmates")])
+    return (
+        measures.cast({pl.Float32: pl.Float64})
+        .with_columns(feature.value.cast(pl.Float32).alias(feature.name) for feature in FEATURES)
+        .with_columns(
+            pl.when(pl.col("class_size") >= _FEWEST_TO_COMPARE).then(compared).name.keep()
+        )
+        .select("series", *FEATURE_NAMES)
     )

@@ -14,6 +14,7 @@ _SITUATIONS = {
     "early": 1 - pl.col("progress").sqrt(),
     "late": pl.col("progress").sqrt(),
     "no_clicks": pl.col("log_silence").is_null(),
+    "no_classmates": pl.col("silence_rank").is_null() & pl.col("completion_rank").is_null(),
     "no_items": pl.col("coverage_lately_rank").is_null(),
     "no_work": pl.col("missing_share").is_null(),
     "no_marks": pl.col("mark_standing").is_null(),

@@ -48,8 +48,8 @@ _SENTENCES: dict[str, Callable[[Facts], str]] = {
     ),
     "low_marks": lambda facts: ngettext(
         "Scored %(average)s%% on %(marks)s marked assignment; the class median is %(median)s%%",
-        "Averages %(average)s%% on %(marks)s marked assignments; their class medians average "
-        "%(median)s%%",
+        "Averages %(average)s%% on %(marks)s marked assignments; the class's typical mark on them "
+        "is %(median)s%%",
         facts["marks"],
     ),
 }

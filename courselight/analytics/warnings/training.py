@@ -35,7 +35,9 @@ _PENALTY = 1e-3
 
 # Sources that a poorer LMS connection lacks, with the share of examples that lose them.
 _POORER_SOURCES: dict[tuple[Source, ...], float] = {
-    (): 0.55,
+    (): 0.5,
+    ("classmates",): 0.03,
+    ("classmates", "work"): 0.02,
     ("items", "kinds"): 0.1,
     ("marks",): 0.05,
     ("work", "marks"): 0.12,
@@ -67,7 +69,7 @@ def train(examples: pl.DataFrame) -> WarningModel:
 
 def without_sources(examples: pl.DataFrame, sources: tuple[Source, ...]) -> pl.DataFrame:
     """The examples as a connection that lacks `sources` would give them."""
-    lost = (feature.name for feature in FEATURES if feature.source in sources)
+    lost = (feature.name for feature in FEATURES if any(map(feature.needs, sources)))
     return examples.with_columns(pl.lit(None, pl.Float32).alias(name) for name in lost)
 
 

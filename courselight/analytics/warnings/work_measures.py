@@ -9,6 +9,7 @@ from courselight.analytics.warnings.snapshot import Snapshot
 # Work that fewer hand in is optional, done on paper or was put off: nobody is missing it.
 _EXPECTED_UPTAKE = 0.3
 _SETTLING_IN = timedelta(days=7)
+_USUAL_EXTENSION = timedelta(days=7)
 _LEAST_WEIGHT = 0.1  # of work that does not count towards the grade, against the average
 
 
@@ -18,6 +19,8 @@ def measure_work(snapshot: Snapshot) -> pl.DataFrame:
     done, owed, missing = pl.col("done"), pl.col("owed"), pl.col("missing")
     standing, lead = pl.col("standing"), pl.col("lead")
     recency = weight * 0.5 ** pl.col("owed_since")
+    long_past = pl.col("due_at") < pl.col("now") - _USUAL_EXTENSION
+    days_late = (pl.col("submitted_at") - pl.col("due_at")) / timedelta(days=1)
     measures = (
         _tasks(snapshot)
         .group_by("row")
@@ -32,11 +35,14 @@ def measure_work(snapshot: Snapshot) -> pl.DataFrame:
             class_mark=pl.col("class_mark").filter(score.is_not_null()).mean(),
             missing_share=_mean(missing, weight * owed),
             missing_lately=_mean(missing, recency * owed),
+            # Extensions and stragglers blur the first days after a deadline.
+            missing_for_long=_mean(missing, weight * (owed & long_past)),
             # Missing what nearly everyone did says more than missing what half did.
             missing_surprise=(-(1.01 - uptake).log().clip(None, 0) * weight * missing).sum(),
             completion=_mean(done, weight * uptake * (done | pl.col("set_for_them"))),
             lead=_mean(lead, weight),
             late_share=_mean(pl.col("late"), weight * done),
+            days_late=_mean(days_late.clip(0, 30), weight * pl.col("set_for_them")),
             mark_standing=_mean(standing, weight),
             mark_standing_lately=_mean(standing, recency),
             worst_mark_standing=standing.min(),

@@ -51,7 +51,7 @@ def command(bundle: Path, day: int, history: Path | None, out: Path) -> None:
     output.report(f"Assessing day {day} with the model {model.name}")
     as_of = dict(courses.select("course", pl.col("start") + elapsed).iter_rows())
     risks = assess(records, as_of, model)
-    in_words = ["; ".join(map(describe, json.loads(reasons))) for reasons in risks["reasons"]]
+    in_words = [" | ".join(map(describe, json.loads(reasons))) for reasons in risks["reasons"]]
     reasons = pl.Series(in_words, dtype=pl.String)
     output.write_csv(risks.select("course", "learner", "risk", reasons=reasons), out)
 

@@ -1,0 +1,223 @@
+import json
+from dataclasses import replace
+from datetime import timedelta
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+from sklearn.metrics import roc_auc_score
+
+from courselight.analytics.warnings.assess import ASSESSED, assess
+from courselight.analytics.warnings.model import load_base_model
+from courselight.analytics.warnings.reasons import describe
+from courselight.records.course_records import CourseRecords
+from tests.analytics.warnings.simulated import day, simulate, together, with_learner
+
+COURSE = simulate()
+MODEL = load_base_model(None)
+
+
+def on(number, records=COURSE, **options):
+    return assess(records, {"C": day(number)}, MODEL, **options)
+
+
+def row(risks, learner):
+    return risks.row(by_predicate=pl.col("learner") == learner, named=True)
+
+
+def words(risks, learner):
+    return [describe(reason) for reason in json.loads(row(risks, learner)["reasons"])]
+
+
+def changed(records=COURSE, **changes):
+    return replace(records, **{n: change(getattr(records, n)) for n, change in changes.items()})
+
+
+@pytest.mark.parametrize("number", [0, 5, 15, 29.5, 60])
+def test_changing_anything_after_a_day_changes_no_prediction_for_it(number):
+    now, other = day(number), simulate(seed=1)
+    unmarked = pl.col("graded_at") >= now
+    past = changed(
+        activity=lambda rows: rows.filter(pl.col("day") < now.date()),
+        submissions=lambda rows: rows.filter(pl.col("submitted_at") < now).with_columns(
+            pl.when(~unmarked).then(pl.col("score", "graded_at", "released_at")).name.keep()
+        ),
+        enrolments=lambda rows: rows.with_columns(outcome=pl.lit(None, pl.String)),
+    )
+    another_future = changed(
+        activity=lambda _: pl.concat(
+            [past.activity, other.activity.filter(pl.col("day") >= now.date())]
+        ),
+        submissions=lambda rows: pl.concat(
+            [
+                rows.filter(pl.col("submitted_at") < now).with_columns(
+                    score=pl.when(unmarked).then(100 - pl.col("score")).otherwise("score")
+                ),
+                other.submissions.filter(pl.col("submitted_at") >= now),
+            ]
+        ),
+        enrolments=lambda _: other.enrolments.with_columns(left_at=now + timedelta(seconds=1)),
+    )
+    another_future = with_learner(another_future, "later", enrolled_at=now + timedelta(seconds=1))
+
+    assert_frame_equal(on(number, past), on(number), check_exact=True)
+    assert_frame_equal(on(number, another_future), on(number), check_exact=True)
+
+
+def test_neither_row_order_nor_other_courses_change_a_prediction():
+    both = together(simulate("B", seed=2), COURSE)
+    shuffle = lambda rows: rows.sample(fraction=1, shuffle=True, seed=0)  # noqa: E731
+    both = changed(both, activity=shuffle, enrolments=shuffle, submissions=shuffle)
+
+    risks = assess(both, {"B": day(20), "C": day(40)}, MODEL)
+
+    assert_frame_equal(risks.filter(course="C"), on(40), check_exact=True)
+
+
+def test_those_who_left_are_out_of_the_list_and_the_class_figures():
+    gone = pl.col("learner") < "s010"
+    left = changed(enrolments=lambda rows: rows.with_columns(left_at=pl.when(gone).then(day(30))))
+
+    assert_frame_equal(on(40, left), on(40, changed(enrolments=lambda rows: rows.filter(~gone))))
+    assert on(29, left).height == 60
+
+
+NO_TEXT = pl.lit(None, pl.String)
+SOURCES = {
+    "everything": {},
+    "counts alone": {
+        "activity": lambda rows: rows.with_columns(item=NO_TEXT, kind=NO_TEXT),
+        "submissions": pl.DataFrame.clear,
+    },
+    "unknown kinds": {"activity": lambda rows: rows.with_columns(kind=pl.lit("hologram"))},
+    "no clicks": {"activity": pl.DataFrame.clear},
+    "no list of assessments": {"assessments": pl.DataFrame.clear},
+    "no dates": {"courses": lambda rows: rows.with_columns(pl.col("start", "end").shift())},
+}
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_any_source_ranks_learners_and_a_missing_one_raises_no_alarm(source):
+    risks = on(50, changed(**SOURCES[source]))
+
+    assert risks.schema == ASSESSED
+    assert roc_auc_score(COURSE.enrolments["outcome"] == "fail", risks["risk"]) > 0.8
+    assert risks["risk"].mean() < on(50)["risk"].mean() + 0.1
+
+
+@pytest.mark.parametrize(
+    ("lost", "claims"), [("activity", "active|_days|unopened|no_"), ("submissions", "work|marks")]
+)
+def test_a_missing_source_is_never_given_as_a_reason(lost, claims):
+    assert on(50)["reasons"].str.contains(claims).any()
+    assert not on(50, changed(**{lost: pl.DataFrame.clear}))["reasons"].str.contains(claims).any()
+
+
+@pytest.mark.parametrize(
+    ("records", "number"),
+    [(CourseRecords(COURSE.courses, COURSE.enrolments), 50), (COURSE, 3), (COURSE, -10)],
+)
+def test_with_nothing_to_go_on_everyone_has_a_risk_and_too_little_data(records, number):
+    risks = on(number, records)
+
+    assert risks["risk"].is_between(0, 1).sum() == 60
+    assert not risks["enough_data"].any()
+    assert words(risks, "s000") == ["Too little data to judge yet"]
+
+
+def test_no_course_or_no_learner_gives_no_rows():
+    assert_frame_equal(assess(COURSE, {}, MODEL), ASSESSED.to_frame())
+    assert_frame_equal(on(9, changed(enrolments=pl.DataFrame.clear)), ASSESSED.to_frame())
+
+
+def test_a_class_of_one_is_judged_without_class_figures():
+    alone = with_learner(changed(enrolments=pl.DataFrame.clear), "solo", active_on=range(10))
+
+    assert words(on(40, alone), "solo") == ["No activity for 30 days"]
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_a_fortnight_off_raises_no_alarm(declared):
+    off = [day(number).date() for number in range(28, 42)]
+    course = changed(
+        activity=lambda rows: rows.filter(~pl.col("day").is_in(off)),
+        courses=lambda rows: rows.with_columns(holidays=off if declared else pl.col("holidays")),
+        submissions=pl.DataFrame.clear,
+    )
+    if declared:
+        course = with_learner(course, "bookworm", active_on=range(42))
+    before, after = on(28, course), on(42, course)
+
+    assert (after["risk"] - before["risk"]).max() < 0.05
+    assert not after.filter(before["reasons"] == "[]")["reasons"].str.contains("inactive").any()
+
+
+def test_a_late_joiner_is_judged_on_their_own_time():
+    course = with_learner(COURSE, "late", enrolled_at=day(38), active_on=range(38, 50))
+    course = with_learner(course, "absent", active_on=range(38, 50))
+    course = with_learner(course, "new", enrolled_at=day(48))
+    risks = on(50, course)
+
+    assert row(risks, "late")["risk"] < risks["risk"].median()
+    assert not any("missing" in reason or "Active" in reason for reason in words(risks, "late"))
+    assert "3 of 3 assignments missing" in words(risks, "absent")
+    assert words(risks, "new") == ["Too little data to judge yet"]
+    assert row(risks, "new")["risk"] < 0.5
+
+
+def test_reasons_quote_what_happened_strongest_first():
+    risks = on(45, with_learner(COURSE, "gone", active_on=range(33)))
+
+    assert {"No activity for 12 days", "3 of 3 assignments missing"} <= set(words(risks, "gone"))
+    for reasons in map(json.loads, risks["reasons"]):
+        weights = [reason["weight"] for reason in reasons]
+        assert weights == sorted(weights, reverse=True)
+        assert all(weight > 0 for weight in weights)
+
+
+def test_quoted_active_days_can_be_counted_from_the_records():
+    fortnight = COURSE.activity.filter(pl.col("day").is_between(day(31).date(), day(44).date()))
+    counted = {name: fortnight.filter(learner=name)["day"].n_unique() for name in on(45)["learner"]}
+    median = pl.Series(list(counted.values())).median()
+
+    quoted = {
+        learner: reason["facts"]
+        for learner, reasons in on(45).select("learner", "reasons").rows()
+        for reason in json.loads(reasons)
+        if reason["code"] == "few_recent_days"
+    }
+
+    assert quoted
+    for learner, facts in quoted.items():
+        assert facts == {"active": counted[learner], "days": 14, "median": median}
+        assert facts["active"] < median
+
+
+def test_work_that_hardly_anyone_hands_in_is_not_missing():
+    optional = (pl.col("assessment") == "0") & (pl.col("learner") > "s005")
+    course = with_learner(changed(submissions=lambda rows: rows.filter(~optional)), "idle")
+
+    assert "2 of 2 assignments missing" in words(on(45, course), "idle")
+
+
+def test_a_mark_reason_says_whether_the_student_has_seen_the_marks():
+    hidden = changed(submissions=lambda rows: rows.with_columns(released_at=day(80)))
+
+    assert on(50)["reasons"].str.contains('"released":true').any()
+    assert on(50, hidden)["reasons"].str.contains('"released":false').any()
+    assert not on(50, hidden)["reasons"].str.contains('"released":true').any()
+
+
+def test_live_records_count_this_mornings_visit():
+    course = with_learner(COURSE, "back", active_on=[*range(20), 45])
+
+    assert "No activity for 25 days" in words(on(45.5, course), "back")
+    assert not any("No activity" in text for text in words(on(45.5, course, live=True), "back"))
+
+
+def test_days_are_cut_in_the_courses_zone():
+    course = with_learner(COURSE, "gone", active_on=range(20))
+    east = changed(course, courses=lambda rows: rows.with_columns(timezone=pl.lit("Asia/Tokyo")))
+
+    assert "No activity for 25 days" in words(on(45.9, course), "gone")
+    assert "No activity for 26 days" in words(on(45.9, east), "gone")
