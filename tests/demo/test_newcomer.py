@@ -5,6 +5,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
+import requests
 from flask import Flask, request
 from playwright.sync_api import expect
 from sqlalchemy import select
@@ -104,6 +105,12 @@ def test_the_browser_really_blocks_third_party_cookies(serve, preferences, kept)
         page = browser.pages[0]
         page.goto(address.replace("127.0.0.1", "localhost"))
         expect(page.frame_locator("iframe").locator("body")).to_have_text(kept)
+
+
+def test_the_lms_leads_to_its_registered_name_and_knows_only_its_own_courses(demo):
+    assert requests.get(demo.lms.replace("localhost", "127.0.0.1")).url == f"{demo.lms}/"
+    for query in ("id=art&role=student", "id=biology&role=dean", "id=biology&role=student&week=3"):
+        assert requests.get(f"{demo.lms}/course?{query}").status_code == 404
 
 
 def test_the_instructor_sees_who_may_need_help_and_why(page, demo):
