@@ -1,0 +1,1 @@
+"""Past terms, as history for the models."""
