@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from courselight.errors import InputError
@@ -24,6 +24,21 @@ class Settings(BaseSettings):
     base_model: Path | None = None
     refresh_minutes: float = Field(360, gt=0)
     job_lease_seconds: float = Field(60, gt=0)
+    smtp_host: str | None = Field(
+        None, pattern=r"^([\w-]+(\.[\w-]+)*|[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:]*)$"
+    )
+    smtp_port: int = Field(587, ge=1, le=65535)
+    smtp_user: str | None = None
+    smtp_password: SecretStr | None = None
+    mail_from: str | None = Field(None, pattern=r"^[\w.+-]+@[\w.-]+$")
+
+    @field_validator("smtp_password", "mail_from")
+    @classmethod
+    def _given_with_its_pair(cls, value: object, info: ValidationInfo) -> object:
+        pair = "smtp_host" if info.field_name == "mail_from" else "smtp_user"
+        if value is None and info.data.get(pair):
+            raise ValueError(f"it is needed with {_PREFIX}{pair.upper()}")
+        return value
 
     @field_validator("data_dir")
     @classmethod

@@ -1,0 +1,1 @@
+"""Writing to people. Callers use `posting`; jobs run `delivery` and `upkeep`."""
