@@ -15,6 +15,7 @@ from courselight.cli.lazy_group import LazyGroup
         "scheduler": "Run the schedule alone.",
         "admin": "Manage who can sign in to the admin console.",
         "platform": "Register and check LMSs.",
+        "inspect": "Read a file as an upload would, and store nothing.",
         "analyse": "Replay past terms from a bundle, without a server.",
     },
 )

@@ -81,7 +81,7 @@ def _reason_to_drop(own_links: Collection[str]) -> pl.Expr:
         NOT_IN_PERSON: pl.col("origin").is_in(["cli", "restore"]),
         NOT_AN_ACT: pl.col("kind").is_null() & pl.col("eventname").ne_missing(UNDESCRIBED),
         NO_USER: pl.col("userid").fill_null(0) <= 0,
-        LOGGED_IN_AS: pl.col("realuserid").fill_null(0) != 0,
+        LOGGED_IN_AS: pl.col("realuserid").cast(pl.Int64).fill_null(0) != 0,
         # Moodle leaves these out of a teacher's Logs report, and the student was promised as much.
         ANONYMOUS: pl.col("anonymous").cast(pl.Boolean),
         OWN_LINK: pl.col("item").is_in(list(own_links)),

@@ -11,12 +11,12 @@ from typing import BinaryIO
 
 import polars as pl
 
-from courselight.adapters.saved.table import ROW, SavedTable, row_error
+from courselight.adapters.saved.table import ROW, SavedTable, row_error, without_blanks_and_headers
 from courselight.errors import InputError
 from courselight.i18n import _
 
 _SEPARATORS = ",;\t|"
-_ROWS_ABOVE_HEADER = 50
+ROWS_ABOVE_HEADER = 50
 _HEAD_BYTES = 1 << 16
 _BEYOND = "#beyond"
 
@@ -33,7 +33,7 @@ class _Header:
 
 def wordy_cells(cells: Sequence[str]) -> int:
     """For headers in an unknown language: unlike most data, they hold no digits."""
-    return sum(bool(cell) and not any(map(str.isdigit, cell)) for cell in cells)
+    return sum(any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell)) for cell in cells)
 
 
 def read_delimited(
@@ -46,25 +46,25 @@ def read_delimited(
     """
     content = _as_utf8(stream, file)
     header = _find_header(content, file, header_score)
-    names = [cell or f"#{place}" for place, cell in enumerate(header.cells, 1)]
-    if twice := [name for place, name in enumerate(names) if name in names[:place]]:
-        raise row_error(file, header.row, _('two columns are called "%s".') % twice[0])
+    names = column_names(header.cells, file, header.row)
     if f'{header.separator} "'.encode() in content[:_HEAD_BYTES]:
         content = _requoted(content, header.separator, file)
     try:
         cells = _cells(content, header, [*names, _BEYOND])
     except pl.exceptions.PolarsError:
         cells = _cells(_requoted(content, header.separator, file), header, [*names, _BEYOND])
-    blank = pl.all_horizontal(pl.exclude(ROW).is_null())
-    repeated_header = pl.all_horizontal(
-        pl.col(name).eq_missing(cell or None)
-        for name, cell in zip(names, header.cells, strict=True)
-    )
-    rows = cells.with_row_index(ROW, header.row + 1).filter(~blank & ~repeated_header)
+    rows = without_blanks_and_headers(cells.with_row_index(ROW, header.row + 1), header.cells)
     if (overlong := rows.filter(pl.col(_BEYOND).is_not_null())).height:
         cause = _('there are more cells than headers. Put quotes around text that holds "%s".')
         raise row_error(file, overlong[ROW][0], cause % header.separator)
     return SavedTable(file, rows.drop(_BEYOND), header.separator)
+
+
+def column_names(header: Sequence[str], file: str, row: int) -> list[str]:
+    names = [cell or f"#{place}" for place, cell in enumerate(header, 1)]
+    if twice := [name for place, name in enumerate(names) if name in names[:place]]:
+        raise row_error(file, row, _('two columns are called "%s".') % twice[0])
+    return names
 
 
 def _as_utf8(stream: BinaryIO, file: str) -> bytes:
@@ -94,7 +94,7 @@ def _top_rows(head: str) -> Iterator[_Header]:
     for separator in _SEPARATORS:
         reader = csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True)
         with suppress(csv.Error):
-            for row, cells in enumerate(islice(reader, _ROWS_ABOVE_HEADER), 1):
+            for row, cells in enumerate(islice(reader, ROWS_ABOVE_HEADER), 1):
                 yield _Header([cell.strip() for cell in cells], separator, row, reader.line_num)
 
 

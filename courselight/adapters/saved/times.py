@@ -8,6 +8,7 @@ import polars as pl
 from courselight.adapters.saved.dates import ORDERS, Span, readings
 from courselight.adapters.saved.table import SavedTable
 from courselight.adapters.saved.values import stated
+from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.records.schemas import TIME
 
@@ -22,20 +23,33 @@ _UNIX_SECONDS = (10**8, 10**10)  # 1973 to 2286
 _YEARS = (1900, 9999)
 
 
+class UnsettledDatesError(InputError):
+    """The date at `place` names another of `days` under each order that fits the whole file."""
+
+    def __init__(self, place: str, days: dict[str, date]) -> None:
+        cause = _("does not show which is the day, the month and the year.")
+        super().__init__(f"{place} {cause} {_('Write dates as 2026-03-31.')}")
+        self.place, self.days = place, days
+
+
 def read_times(
-    table: SavedTable, columns: Sequence[str], zones: str | pl.Series, span: Span | None = None
+    table: SavedTable,
+    columns: Sequence[str],
+    zones: str | pl.Series,
+    span: Span | None = None,
+    order: str | None = None,
 ) -> list[pl.Series]:
     """Each column in UTC. A time without an offset is in `zones`: one name, or one for each row.
 
-    All columns share one order of day, month and year. Where several orders fit, the one that
-    keeps every date within `span` is taken; `span` also supplies a missing year.
+    All columns share one order of day, month and year. Where several fit and no `order` is given,
+    the one that keeps the dates within `span` is taken; `span` also supplies a missing year.
     """
     texts = {
         column: stated(table, column)
         for column in columns
         if not table.rows[column].dtype.is_temporal()
     }
-    spelled = _read_spellings(table, texts, span) if texts else {}
+    spelled = _read_spellings(table, texts, span, order) if texts else {}
     times = []
     for column in columns:
         values = table.rows[column]
@@ -51,7 +65,7 @@ def read_times(
 
 
 def _read_spellings(
-    table: SavedTable, texts: dict[str, pl.Series], span: Span | None
+    table: SavedTable, texts: dict[str, pl.Series], span: Span | None, order: str | None
 ) -> dict[str, pl.DataFrame]:
     """For each column, every row's `utc` time if it has an offset, and its `local` time if not."""
 
@@ -67,16 +81,18 @@ def _read_spellings(
         written.filter(pl.col("date").is_in(unread) | pl.col("clock").is_null()),
         _("is not a date or time that can be read. Write it as 2026-03-31 14:05."),
     )
-    best, *rivals = _fitting_orders(days, span)
+    best, *rivals = [order] if order else _fitting_orders(days, span)
     refuse(
         written.filter(pl.col("date").is_in([text for text in days if best not in days[text]])),
         _("has day and month in another order than other rows. Write dates as 2026-03-31."),
     )
     unsure = [text for text, day in days.items() if any(day.get(r) != day[best] for r in rivals)]
-    refuse(
-        written.filter(pl.col("date").is_in(unsure)),
-        _("does not show which is the day, the month and the year. Write dates as 2026-03-31."),
-    )
+    doubtful = written.filter(pl.col("date").is_in(unsure))
+    for column, values in texts.items() if unsure else ():
+        found = values.is_in(doubtful["text"].implode())
+        if place := table.place(found, column):
+            day_of = days[doubtful.filter(text=values.filter(found)[0])["date"][0]]
+            raise UnsettledDatesError(place, {o: day_of[o] for o in (best, *rivals) if o in day_of})
     chosen = {text: found[best] for text, found in days.items()}
     day = pl.col("date").replace_strict(chosen, default=None, return_dtype=pl.Date)
     time = pl.coalesce("numeric", day.cast(_LOCAL) + pl.col("clock"))
@@ -144,12 +160,15 @@ def _duration(seconds: pl.Expr) -> pl.Expr:
 
 
 def _fitting_orders(days: dict[str, dict[str, date]], span: Span | None) -> list[str]:
-    """The orders that read the most dates, narrowed to those that stay within `span` if any do."""
+    """The orders that read the most dates, less those that `span` rules out."""
     read = {order: [found[order] for found in days.values() if order in found] for order in ORDERS}
     most = max(map(len, read.values()))
     orders = [order for order in ORDERS if len(read[order]) == most]
-    within = [o for o in orders if span and all(span[0] <= day <= span[1] for day in read[o])]
-    return within or orders
+    inside = {o: sum(span[0] <= day <= span[1] for day in read[o]) if span else 0 for o in orders}
+    if (best := max(inside.values())) == most:
+        return [order for order in orders if inside[order] == most]
+    # A log also has the days on which the course was set up and on which it was downloaded.
+    return [order for order in orders if 2 * best < most or 2 * inside[order] >= best]
 
 
 def _in_utc(local: pl.Series, zones: str | pl.Series) -> pl.Series:

@@ -1,0 +1,1 @@
+"""The Logs report that a teacher can download, in any language."""

@@ -1,0 +1,135 @@
+"""From the rows of a Logs file to the clicks that the log table would have given."""
+
+import polars as pl
+
+from courselight.adapters.activity_reading import (
+    ActivityFile,
+    ReadingOptions,
+    learners_by_name,
+    times_of,
+)
+from courselight.adapters.moodle.log_rows import ACTS, LOG_COLUMNS, UNDESCRIBED, clicks_of
+from courselight.adapters.moodle.logs_file.columns import find_columns
+from courselight.adapters.moodle.logs_file.descriptions import described
+from courselight.adapters.moodle.logs_file.logged_in_as import borrowed_names
+from courselight.adapters.saved.table import ROW, SavedTable
+from courselight.i18n import _
+from courselight.records.periods import Period
+
+_TEXTS = ("name", "context", "label", "description", "origin")
+_EVENT_OF_LABEL = {act.name: UNDESCRIBED if "*" in act.event else act.event for act in ACTS}
+_SOMEONE = 1  # any id above 0, until the name gives the real one
+_SMALLEST_CLASS = 5
+
+
+def read_moodle_logs(table: SavedTable, options: ReadingOptions) -> ActivityFile:
+    columns = find_columns(table, options)
+    # A note under the table has nothing beside it.
+    filled = pl.sum_horizontal(pl.exclude(ROW).is_not_null())
+    table = SavedTable(table.file, table.rows.filter(filled > 1), table.separator)
+    table.refuse(pl.col(columns["time"]).is_null(), columns["time"], _("is empty."))
+    order = _order_by_padding(table.rows[columns["time"]])
+    rows = table.rows.select(
+        time=times_of(table, [columns["time"]], options, order)[0],
+        **{field: columns.get(field, pl.lit(None, pl.String)) for field in _TEXTS},
+    ).with_columns(pl.col("name").replace("-", None))
+    rows = _with_acts_by_label(rows.hstack(described(rows["description"])).drop("description"))
+
+    actors = rows.select("userid", "name").drop_nulls("name").unique().sort("name")
+    pairs = actors.cast(pl.String).rows()
+    borrowed = borrowed_names(pairs, options.roster)
+    people = {user: name for user, name in pairs if user and name not in borrowed}
+    items = _items(rows)
+    clicks = clicks_of(
+        rows.with_columns(
+            actor=pl.col("userid").cast(pl.String),
+            userid=pl.col("userid").fill_null(pl.col("name").is_not_null() * _SOMEONE),
+            realuserid=pl.col("name").is_in(borrowed) * _SOMEONE,
+            anonymous=False,
+        ).select(*LOG_COLUMNS, "actor", "name"),
+        _own_links(items, options),
+    )
+    named = learners_by_name(clicks.events.with_columns(learner="actor"), people, options)
+    narrowed = _narrowed(rows, options)
+    courses = rows.filter(pl.col("eventname").is_not_null())["courseid"]
+    return ActivityFile(
+        kind="moodle_logs",
+        rows=rows.height,
+        events=named.rows.select("learner", "time", "item", "kind"),
+        covers=None if narrowed or named.rows.is_empty() else _period(rows["time"]),
+        dropped=clicks.dropped | named.dropped,
+        gap=narrowed or named.gap,
+        items=items,
+        people=people,
+        lms_course_ids=set(courses.drop_nulls().unique()),
+    )
+
+
+def _order_by_padding(times: pl.Series) -> str | None:
+    """Moodle pads the month to two digits and never the day, so its 2/01/27 is in January."""
+    shapes = {"dmy": r"^\d/\d\d/\d\d, ", "mdy": r"^\d\d/\d/\d\d, "}
+    if not times.str.contains(r"^(?:\d\d?/\d\d|\d\d/\d)/\d\d, \d\d:\d\d").all():
+        return None
+    orders = [order for order, shape in shapes.items() if times.str.contains(shape).any()]
+    return orders[0] if len(orders) == 1 else None
+
+
+def _with_acts_by_label(rows: pl.DataFrame) -> pl.DataFrame:
+    """A row whose description has no ids is read by its event name and context instead."""
+    bare = pl.col("userid").is_null() & pl.col("eventname").is_null()
+    if not rows.select(bare.any()).item():
+        return rows
+    acts = rows.drop_nulls(["label", "eventname"])
+    events = _EVENT_OF_LABEL | dict.fromkeys(acts["label"].unique(), UNDESCRIBED)
+    by_label = pl.col("label").replace_strict(events, default=None, return_dtype=pl.String)
+    if rows["eventname"].is_null().all() and not rows["label"].is_in(list(events)).any():
+        by_label = pl.lit(UNDESCRIBED)  # nothing tells one kind of row from another
+    alike = (
+        acts.select("label", "context", like="eventname", like_item="contextinstanceid")
+        .unique()
+        .unique(["label", "context"], keep="none")
+    )
+    return (
+        rows.join(alike, ["label", "context"], "left", maintain_order="left")
+        .with_columns(
+            eventname=pl.coalesce("eventname", pl.when(bare).then(pl.coalesce("like", by_label))),
+            contextinstanceid=pl.coalesce("contextinstanceid", pl.when(bare).then("like_item")),
+        )
+        .drop("like", "like_item")
+    )
+
+
+def _items(rows: pl.DataFrame) -> pl.DataFrame:
+    """A context reads "Page: The cell", or just "Other" once the activity is deleted."""
+    return (
+        rows.select("contextinstanceid", "context", "eventname")
+        .unique()
+        .select(
+            item="contextinstanceid",
+            title=pl.col("context").str.extract(r"(?s)^[^:\uff1a]+[:\uff1a]\s*(.+)"),
+            kind=pl.col("eventname").str.extract(r"^\\mod_(\w+)\\"),
+        )
+        .drop_nulls()
+        .sort("item", "title")
+        .unique("item", keep="first", maintain_order=True)
+    )
+
+
+def _own_links(items: pl.DataFrame, options: ReadingOptions) -> set[str]:
+    titled = items.filter(pl.col("title").is_in(list(options.own_links)), kind="lti")
+    return {*options.own_links, *titled["item"]}
+
+
+def _narrowed(rows: pl.DataFrame, options: ReadingOptions) -> str | None:
+    """A report filtered to one person or activity says nothing of how idle the others were."""
+    if len(options.roster) < _SMALLEST_CLASS:
+        return None
+    if rows["name"].drop_nulls().n_unique() == 1:
+        return _("The last file held one person only. Download the log of all participants.")
+    if rows["context"].drop_nulls().n_unique() == 1:
+        return _("The last file held one activity only. Download the log of all activities.")
+    return None
+
+
+def _period(times: pl.Series) -> Period:
+    return Period(*times.to_frame("time").select(a=pl.min("time"), z=pl.max("time")).row(0))
