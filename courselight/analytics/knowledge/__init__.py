@@ -1,0 +1,1 @@
+"""The knowledge graph of learning behaviour, and what finished courses say about a running one."""
