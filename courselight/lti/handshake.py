@@ -6,7 +6,7 @@ nonce, key and time checks let bad launches in, so each is replaced here.
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import jwt
 import requests
@@ -19,7 +19,7 @@ from pylti1p3.registration import Registration as LibraryRegistration
 
 from courselight.lti.launch import Launch
 from courselight.lti.login import LOGIN_LIFE, Login
-from courselight.lti.messages import first_fault
+from courselight.lti.messages import first_fault, without_nulls
 from courselight.lti.refusals import LaunchRefusedError, Refusal
 from courselight.lti.registration import Registration
 
@@ -167,8 +167,9 @@ class _MessageLaunch(MessageLaunch[Any, Any, Any, Any]):
         return self  # the caller's, as it lists unknown ones for approval
 
     def validate_message(self) -> Self:
-        # Types first: the library's rules assume them.
+        # Types first: the library's rules assume them, and that no claim is null.
         self.launch = Launch.model_validate(self._claims)
+        self._jwt["body"] = cast(Any, without_nulls(self._claims))
         super().validate_message()
         return self
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from courselight.lti import course_roles
-from courselight.lti.messages import Id, Message, ServiceUrl, Text
+from courselight.lti.messages import Id, Message, ServiceUrl, Text, without_nulls
 from courselight.lti.products import is_shared_canvas_site
 from courselight.lti.registration import Registration
 from courselight.lti.variables import Variables
@@ -20,9 +20,7 @@ class _Claim(Message):
     def _null_is_absent(cls, sent: Any) -> Any:
         if sent == []:  # how PHP writes an empty object
             return {}
-        if isinstance(sent, dict):
-            return {name: value for name, value in sent.items() if value is not None}
-        return sent
+        return without_nulls(sent) if isinstance(sent, dict) else sent
 
 
 class Context(_Claim):

@@ -1,6 +1,7 @@
 """The base of every message and reply that a platform sends."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 
@@ -19,6 +20,10 @@ Id = Annotated[str, StringConstraints(pattern=r"^[^\x00]+$", max_length=255)]
 Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", "").strip()[:500])]
 # We would send a token there, so an address without TLS counts as none.
 ServiceUrl = Annotated[str | None, AfterValidator(_if_secure)]
+
+
+def without_nulls(claims: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in claims.items() if value is not None}
 
 
 def first_fault(invalid: ValidationError) -> str:

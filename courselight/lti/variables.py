@@ -1,5 +1,6 @@
 """The custom variables that we ask platforms to fill in, and how to read them."""
 
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
@@ -27,6 +28,9 @@ _MOODLE = {
     "coursesection_timeframe_end": "$CourseSection.timeFrame.end",
     "moodle_person_usergroupids": "$Moodle.Person.userGroupIds",
 }
+
+# All that keeps Canvas's `2018-01-15 00:00:00 -0700` from being ISO 8601.
+_LOOSE_ZONE = re.compile(r" (?=[+-])| UTC$")
 
 
 def wanted_variables(product: str | None) -> dict[str, str]:
@@ -100,9 +104,7 @@ class Variables:
     def _time(self, *names: str) -> datetime | None:
         for name in names:
             try:
-                # Canvas's `2018-01-15 00:00:00 -0700` is ISO 8601 but for its last blank.
-                day, _, clock = self._values.get(name, "").replace("T", " ", 1).partition(" ")
-                time = datetime.fromisoformat(f"{day} {clock.replace(' ', '').replace('UTC', '')}")
+                time = datetime.fromisoformat(_LOOSE_ZONE.sub("", self._values.get(name, "")))
             except ValueError:
                 continue
             if 1970 < time.year < 3000:

@@ -45,3 +45,9 @@ def page_of(response):
 def text_of(response):
     """What a reader sees, with white space folded."""
     return " ".join(page_of(response).get_text(" ").split())
+
+
+def form_in(client, course, **fields):
+    """Fields to post from a client that really launched, with the CSRF token of its session."""
+    page = page_of(client.get(f"/courses/{course.id}/settings/"))
+    return fields | {"csrf_token": page.find("input", {"name": "csrf_token"})["value"]}

@@ -3,6 +3,9 @@
 from datetime import timedelta
 from itertools import count
 
+from sqlalchemy import select
+from sqlalchemy.orm import joinedload
+
 from courselight.roles import STAFF, Role
 from courselight.services.access import Viewer
 from courselight.services.features import course_features
@@ -67,3 +70,15 @@ def viewer_of(site, membership, role=None):
     with site.database.read() as session:
         course = session.get_one(Course, membership.course_id)
         return Viewer(course, membership, role or membership.role, course_features(session, course))
+
+
+def rows(site, table, **columns):
+    with site.database.read() as session:
+        return list(session.scalars(select(table).filter_by(**columns)))
+
+
+def member(site, subject):
+    """The one membership of the person with this LTI subject."""
+    with site.database.read() as session:
+        found = select(Membership).join(Person).where(Person.subject == subject)
+        return session.scalars(found.options(joinedload(Membership.person))).one()

@@ -1,5 +1,6 @@
 """An LMS on loopback that launches, lists rosters and keeps a gradebook, with real LMSs' habits."""
 
+import json
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
@@ -107,13 +108,16 @@ class Lms(LtiPlatform):
         """The parameters with which the tool sends the browser to our auth URL."""
         reply = client.post("/lti/login", data=self.login_fields({}) | fields)
         assert reply.status_code == 302, reply.text
-        return dict(parse_qsl(urlsplit(reply.location).query))
+        return self.login_in_url(reply.location)
+
+    def login_in_url(self, url):
+        return dict(parse_qsl(urlsplit(url).query))
 
     def launch_form(self, login, claims, key=None, header=None):
         key = key or self.key
         payload = self.launch_claims(login["nonce"], claims)
         header = {"kid": key.kid} if header is None else header
-        body = jwt.api_jwt.PyJWT()._encode_payload(payload)  # `encode` refuses ill-typed claims
+        body = json.dumps(payload).encode()  # `jwt.encode` would refuse ill-typed claims
         return {
             "state": login["state"],
             "id_token": jwt.api_jws.encode(body, key.private, "RS256", header),

@@ -1,0 +1,48 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from courselight.lti.variables import Variables
+from courselight.store.tables.courses import Person
+from tests.support.factories import rows
+from tests.support.lms import student
+
+
+@pytest.mark.parametrize(
+    "unset", [None, "", "$Canvas.course.startAt", "soon", "1970-01-01T00:00:00Z"]
+)
+def test_field_report_11_an_unset_date_falls_back_on_the_terms(unset):
+    variables = Variables(
+        {"canvas_course_start_at": unset, "canvas_term_start_at": "2027-01-11T07:00:00Z"}
+    )
+    assert variables.starts_at == datetime(2027, 1, 11, 7, tzinfo=UTC)
+    assert variables.ends_at is None
+
+
+@pytest.mark.parametrize(
+    "written", ["2027-01-11 00:00:00 -0700", "2027-01-11T00:00:00-07:00", "2027-01-11 07:00:00 UTC"]
+)
+def test_dates_are_read_in_each_form_that_canvas_writes(written):
+    assert Variables({"canvas_course_end_at": written}).ends_at == datetime(
+        2027, 1, 11, 7, tzinfo=UTC
+    )
+
+
+def test_field_report_12_a_number_and_its_text_are_one_person(site, lms, client):
+    lms.launch(client, student(canvas_user_id=7) | {"sub": 70})
+    lms.launch(client, student(canvas_user_id="7") | {"sub": "70"})
+    assert [(one.subject, one.lms_id) for one in rows(site, Person)] == [("70", "7")]
+
+
+def test_a_custom_user_id_cannot_take_over_someone_else(site, lms, client):
+    lms.launch(client, student("owner", canvas_user_id=7))
+    lms.launch(client, student("other", canvas_user_id=7))
+    assert {one.subject: one.lms_id for one in rows(site, Person)} == {
+        "owner": "7",
+        "other": "lti:other",
+    }
+
+
+def test_an_empty_list_of_groups_is_not_an_unknown_one():
+    assert Variables({"moodle_person_usergroupids": ""}).groups == []
+    assert Variables({"moodle_person_usergroupids": "$Moodle.Person.userGroupIds"}).groups is None
