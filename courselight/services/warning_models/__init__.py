@@ -1,0 +1,1 @@
+"""Which warning model serves each platform, and the evidence for it."""
