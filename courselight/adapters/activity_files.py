@@ -8,7 +8,7 @@ from courselight.adapters.activity_reading import ReadingOptions as ReadingOptio
 from courselight.adapters.activity_upload import LARGEST_FILE, SAME_COURSE, Choice, QuestionError
 from courselight.adapters.canvas.activity_file import read_canvas_activity
 from courselight.adapters.moodle.logs_file.columns import is_moodle_log
-from courselight.adapters.moodle.logs_file.reader import read_moodle_logs
+from courselight.adapters.moodle.logs_file.reader import log_entries, read_moodle_logs
 from courselight.adapters.saved.formats import read_table
 from courselight.errors import InputError
 from courselight.i18n import _
@@ -22,11 +22,7 @@ def read_activity_file(path: Path, name: str, options: ReadingOptions) -> Activi
     if path.stat().st_size > LARGEST_FILE:
         cause = _("%(file)s is larger than %(limit)d MB. Split it, and upload each part.")
         raise InputError(cause % {"file": name, "limit": LARGEST_FILE >> 20})
-    table = read_table(path, name)
-    if table.rows.is_empty():
-        raise InputError(_("%s has no rows under its header.") % name)
-    read = read_moodle_logs if is_moodle_log(table) else read_canvas_activity
-    file = read(table, options)
+    file = _read(path, name, options)
     if len(file.lms_course_ids) > 1:
         raise InputError(_("%s holds several courses. Download it from within the course.") % name)
     if options.answers.get(SAME_COURSE) != "yes" and (sign := _sign_of_other_course(file, options)):
@@ -39,6 +35,17 @@ def read_activity_file(path: Path, name: str, options: ReadingOptions) -> Activi
             ),
         )
     return file
+
+
+def _read(path: Path, name: str, options: ReadingOptions) -> ActivityFile:
+    table = read_table(path, name)
+    if table.rows.is_empty():
+        raise InputError(_("%s has no rows under its header.") % name)
+    if not is_moodle_log(table):
+        return read_canvas_activity(table, options)
+    entries = log_entries(table, options)
+    del table  # half of a large log's memory
+    return read_moodle_logs(entries, options)
 
 
 def _sign_of_other_course(file: ActivityFile, options: ReadingOptions) -> str | None:

@@ -19,6 +19,7 @@ from courselight.i18n import N_, _
 from courselight.records.periods import Period
 
 NO_CLICKS = N_("no views and no participation")
+OWN_LINK = N_("a visit to Courselight itself")
 REPEATED = N_("a repeat of another row")
 
 _LABELS = {
@@ -57,11 +58,11 @@ def read_canvas_activity(table: SavedTable, options: ReadingOptions) -> Activity
         absent = pl.Series(dtype=pl.String).extend_constant(None, table.rows.height)
         return table.rows[columns[field]] if field in columns else absent
 
-    counts = (
-        read_numbers(table, columns[field], least=0, most=_MOST_CLICKS, whole=True)
+    counts = {
+        field: read_numbers(table, columns[field], least=0, most=_MOST_CLICKS, whole=True)
         for field in ("views", "participations")
         if field in columns
-    )
+    }
     times = _times(table, columns, options)
     rows = pl.select(
         learner=_local_ids(table, columns["learner"]) if "learner" in columns else text("learner"),
@@ -71,16 +72,25 @@ def read_canvas_activity(table: SavedTable, options: ReadingOptions) -> Activity
         kind=text("kind").str.to_lowercase().str.extract(r"([^.]+)$").str.replace_all(" ", "_"),
         title=text("title"),
         # Taking part is a page view too.
-        count=pl.max_horizontal(*counts).fill_null(0).cast(pl.Int32),
+        count=pl.max_horizontal(*counts.values()).fill_null(0).cast(pl.Int32),
     ).with_columns(item=pl.concat_str(pl.col("kind").fill_null(""), "title", separator=":"))
+    if "views" in counts:
+        uncounted = counts["views"].is_null() & (rows["count"] == 0)
+        table.refuse(uncounted, columns["views"], _("gives no number."))
     undated = rows["time"].is_null() & (rows["count"] > 0)
     table.refuse(undated, columns.get("time") or columns["day"], _("is empty."))
     clicked = rows.filter(pl.col("count") > 0)
     # A student in two sections is listed twice. Without exact times, equal rows may both be real.
     distinct = clicked.unique(maintain_order=True) if "time" in columns else clicked
     people = dict(distinct.select("learner", "name").drop_nulls().unique().sort("name").iter_rows())
-    named = learners_by_name(distinct, people, options)
-    dropped = {NO_CLICKS: rows.height - clicked.height, REPEATED: clicked.height - distinct.height}
+    own = pl.col("title").is_in(list(options.own_links)) & pl.col("kind").str.contains("tool")
+    studied = distinct.remove(own)
+    named = learners_by_name(studied, people, options)
+    dropped = {
+        NO_CLICKS: rows.height - clicked.height,
+        REPEATED: clicked.height - distinct.height,
+        OWN_LINK: distinct.height - studied.height,
+    }
     moments = pl.concat(times.values()).drop_nulls().sort()
     courses = _local_ids(table, columns["course"]) if "course" in columns else text("course")
     return ActivityFile(

@@ -86,4 +86,7 @@ def _reason_to_drop(own_links: Collection[str]) -> pl.Expr:
         ANONYMOUS: pl.col("anonymous").cast(pl.Boolean),
         OWN_LINK: pl.col("item").is_in(list(own_links)),
     }
-    return pl.coalesce(pl.when(applies).then(pl.lit(reason)) for reason, applies in rules.items())
+    return pl.coalesce(
+        pl.when(applies).then(pl.lit(reason, pl.Enum(list(rules))))
+        for reason, applies in rules.items()
+    )

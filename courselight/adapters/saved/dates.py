@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 
 from babel import Locale
@@ -20,13 +20,14 @@ _ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th|er)\b")
 _FILLERS = frozenset(
     {"de", "del", "d", "of", "at", "um", "à", "\u0433", "年", "月", "日", "년", "월", "일"}
 )
+_AROUND_A_COURSE = timedelta(days=90)  # in which it is set up and looked back on
 _LAST_SHORT_YEAR = 68  # as POSIX has it: 69 is 1969
 
 
 def readings(text: str, span: Span | None = None) -> dict[str, date]:
     """The day that `text` names under each order of year, month and day that it allows.
 
-    A date without a year is read only if `span` holds it exactly once.
+    A date without a year is read only if `span`, or else the months around it, hold it once.
     """
     tokens = _TOKEN.findall(_ORDINAL.sub("", text.lower()))
     numbers = [token for token in tokens if token.isdecimal()]
@@ -78,10 +79,13 @@ def _days(parts: dict[str, str], month: int, span: Span | None) -> Iterable[date
         with suppress(ValueError):
             yield date(year, month, int(parts["d"]))
     elif span:
-        for year in range(span[0].year, span[1].year + 1):
+        days = []
+        for year in range(span[0].year - 1, span[1].year + 2):
             with suppress(ValueError):
-                if span[0] <= (day := date(year, month, int(parts["d"]))) <= span[1]:
-                    yield day
+                days.append(date(year, month, int(parts["d"])))
+        away = {day: max(span[0] - day, day - span[1], timedelta()) for day in days}
+        within = [day for day in days if not away[day]]
+        yield from within or (day for day in days if away[day] <= _AROUND_A_COURSE)
 
 
 @cache

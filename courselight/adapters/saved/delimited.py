@@ -100,7 +100,7 @@ def _top_rows(head: str) -> Iterator[_Header]:
 
 def _cells(content: bytes, header: _Header, names: list[str]) -> pl.DataFrame:
     schema = dict.fromkeys(names, pl.String)
-    cells = pl.read_csv(
+    cells = pl.scan_csv(
         content,
         has_header=False,
         separator=header.separator,
@@ -110,7 +110,7 @@ def _cells(content: bytes, header: _Header, names: list[str]) -> pl.DataFrame:
         truncate_ragged_lines=True,
         raise_if_empty=False,
     )
-    return cells.select(pl.all().str.strip_chars().replace("", None))
+    return cells.select(pl.all().str.strip_chars().replace("", None)).collect(engine="streaming")
 
 
 def _requoted(content: bytes, separator: str, file: str) -> bytes:

@@ -20,6 +20,7 @@ _PARTS = (
 )
 _SPREADSHEET_DAYS = (20_000, 80_000)  # 1954 to 2119
 _UNIX_SECONDS = (10**8, 10**10)  # 1973 to 2286
+_LEAP_YEAR = (date(2000, 1, 1), date(2000, 12, 31))
 _YEARS = (1900, 9999)
 
 
@@ -44,17 +45,17 @@ def read_times(
     All columns share one order of day, month and year. Where several fit and no `order` is given,
     the one that keeps the dates within `span` is taken; `span` also supplies a missing year.
     """
-    texts = {
-        column: stated(table, column)
-        for column in columns
-        if not table.rows[column].dtype.is_temporal()
-    }
+    texts, clocks = {}, {}
+    for column in columns:
+        if not table.rows[column].dtype.is_temporal():
+            texts[column], clocks[column] = _at_midnight(stated(table, column))
     spelled = _read_spellings(table, texts, span, order) if texts else {}
     times = []
     for column in columns:
         values = table.rows[column]
         if column in spelled:
-            utc = spelled[column]["utc"].fill_null(_in_utc(spelled[column]["local"], zones))
+            local = spelled[column]["local"] + clocks[column]
+            utc = spelled[column]["utc"].fill_null(_in_utc(local, zones))
         elif isinstance(values.dtype, pl.Datetime) and values.dtype.time_zone:
             utc = values.dt.convert_time_zone("UTC").cast(TIME)
         else:
@@ -62,6 +63,25 @@ def read_times(
             utc = _in_utc(values.cast(_LOCAL), zones)
         times.append(utc.alias(column))
     return times
+
+
+def _at_midnight(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Takes plain clock times out, which leaves a log with one text to decipher for each day."""
+    text = pl.col("text")
+    plain = text.str.contains(r"[\st](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]$")
+    hour, minute, second = (
+        text.str.slice(at, 2).cast(pl.Int64, strict=False) for at in (-8, -5, -2)
+    )
+    parts = (
+        texts.to_frame("text")
+        .lazy()
+        .select(
+            pl.when(plain).then(text.str.head(-8) + "0:00").otherwise(text),
+            clock=_duration(pl.when(plain).then(hour * 3600 + minute * 60 + second).otherwise(0)),
+        )
+        .collect()
+    )
+    return parts["text"], parts["clock"]
 
 
 def _read_spellings(
@@ -78,6 +98,12 @@ def _read_spellings(
     days = {text: readings(text, span) for text in written["date"].drop_nulls().unique()}
     unread = [text for text, found in days.items() if not found]
     refuse(
+        written.filter(
+            pl.col("date").is_in([text for text in unread if readings(text, _LEAP_YEAR)])
+        ),
+        _("has no year, and the course's dates do not give one. Write dates as 2026-03-31."),
+    )
+    refuse(
         written.filter(pl.col("date").is_in(unread) | pl.col("clock").is_null()),
         _("is not a date or time that can be read. Write it as 2026-03-31 14:05."),
     )
@@ -86,13 +112,16 @@ def _read_spellings(
         written.filter(pl.col("date").is_in([text for text in days if best not in days[text]])),
         _("has day and month in another order than other rows. Write dates as 2026-03-31."),
     )
-    unsure = [text for text, day in days.items() if any(day.get(r) != day[best] for r in rivals)]
+    ways = {text: len({day.get(one) for one in (best, *rivals)}) for text, day in days.items()}
+    most_ways = max(ways.values(), default=1)
+    unsure = [text for text, count in ways.items() if count == most_ways > 1]
     doubtful = written.filter(pl.col("date").is_in(unsure))
     for column, values in texts.items() if unsure else ():
         found = values.is_in(doubtful["text"].implode())
         if place := table.place(found, column):
             day_of = days[doubtful.filter(text=values.filter(found)[0])["date"][0]]
-            raise UnsettledDatesError(place, {o: day_of[o] for o in (best, *rivals) if o in day_of})
+            orders = {day_of[one]: one for one in (best, *rivals) if one in day_of}
+            raise UnsettledDatesError(place, {one: day for day, one in orders.items()})
     chosen = {text: found[best] for text, found in days.items()}
     day = pl.col("date").replace_strict(chosen, default=None, return_dtype=pl.Date)
     time = pl.coalesce("numeric", day.cast(_LOCAL) + pl.col("clock"))

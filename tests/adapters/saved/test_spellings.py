@@ -68,7 +68,7 @@ def test_times_at_the_clock_changes_are_read():
         (["2026-02-30"], "not a date"),
         (["2026-02-03 25:00"], "not a date"),
         (["2026-02-03 10:00 EST"], "not a date"),
-        (["2 Jan 14:30"], "not a date"),
+        (["2 Jan 14:30"], "has no year"),
         (["14:30"], "not a date"),
         (["12"], "not a date"),
         (["0026-02-03"], "not a likely date"),

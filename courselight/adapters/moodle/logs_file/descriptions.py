@@ -6,6 +6,7 @@ from courselight.adapters.moodle.log_rows import ACTS
 
 ACTOR = r"[Uu]ser with (?:the )?id (?:'|&#0?39;)?(-?[0-9]+)"
 
+_AT_ONCE = 125_000  # rows, which bounds memory
 _SUBJECT = r"^The user (?:with (?:the )?id \S+ )?"
 
 
@@ -14,22 +15,26 @@ def described(descriptions: pl.Series) -> pl.DataFrame:
 
     Only listed acts get an `eventname`.
     """
-    text = pl.col("text")
-    distinct = (
-        descriptions.unique()
-        .to_frame("description")
-        .with_columns(text=pl.col("description").str.replace_all(r"&#0?39;|[\u2018\u2019]", "'"))
-        .with_columns(
-            wording=text.str.replace_many(list("0123456789"), ["0"]),
-            userid=text.str.extract(ACTOR).cast(pl.Int64, strict=False),
-            contextinstanceid=text.str.extract(r"module id '?([0-9]+)"),
-            courseid=text.str.extract(r"the course with id '?([0-9]+)"),
-        )
+    slices = descriptions.to_frame("text").iter_slices(_AT_ONCE)
+    return pl.concat(
+        rows.join(_meanings(rows.unique()), "text", "left", maintain_order="left").drop("text")
+        for rows in slices
     )
-    wordings = distinct.select(pl.col("wording").unique()).with_columns(eventname=_eventname())
-    meanings = distinct.join(wordings, "wording", "left").drop("text", "wording")
-    rows = descriptions.to_frame("description")
-    return rows.join(meanings, "description", "left", maintain_order="left").drop("description")
+
+
+def _meanings(texts: pl.DataFrame) -> pl.DataFrame:
+    plain = pl.col("plain")
+    ids = texts.with_columns(
+        plain=pl.col("text").str.replace_all(r"&#0?39;|[\u2018\u2019]", "'")
+    ).select(
+        "text",
+        wording=plain.str.replace_all("[0-9]+", "0"),
+        userid=plain.str.extract(ACTOR).cast(pl.Int64, strict=False),
+        contextinstanceid=plain.str.extract(r"module id '?([0-9]+)"),
+        courseid=plain.str.extract(r"the course with id '?([0-9]+)").cast(pl.Int64, strict=False),
+    )
+    wordings = ids.select(pl.col("wording").unique()).with_columns(eventname=_eventname())
+    return ids.join(wordings, "wording").drop("wording")
 
 
 def _eventname() -> pl.Expr:

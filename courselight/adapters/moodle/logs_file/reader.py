@@ -1,5 +1,7 @@
 """From the rows of a Logs file to the clicks that the log table would have given."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from courselight.adapters.activity_reading import (
@@ -13,6 +15,7 @@ from courselight.adapters.moodle.logs_file.columns import find_columns
 from courselight.adapters.moodle.logs_file.descriptions import described
 from courselight.adapters.moodle.logs_file.logged_in_as import borrowed_names
 from courselight.adapters.saved.table import ROW, SavedTable
+from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.records.periods import Period
 
@@ -22,19 +25,30 @@ _SOMEONE = 1  # any id above 0, until the name gives the real one
 _SMALLEST_CLASS = 5
 
 
-def read_moodle_logs(table: SavedTable, options: ReadingOptions) -> ActivityFile:
+def log_entries(table: SavedTable, options: ReadingOptions) -> pl.DataFrame:
+    """What each row says, in far less memory than the table takes."""
     columns = find_columns(table, options)
     # A note under the table has nothing beside it.
     filled = pl.sum_horizontal(pl.exclude(ROW).is_not_null())
-    table = SavedTable(table.file, table.rows.filter(filled > 1), table.separator)
+    table = replace(table, rows=table.rows.filter(filled > 1))
+    if table.rows.is_empty():
+        raise InputError(_("%s has no rows under its header.") % table.file)
     table.refuse(pl.col(columns["time"]).is_null(), columns["time"], _("is empty."))
     order = _order_by_padding(table.rows[columns["time"]])
     rows = table.rows.select(
         time=times_of(table, [columns["time"]], options, order)[0],
         **{field: columns.get(field, pl.lit(None, pl.String)) for field in _TEXTS},
     ).with_columns(pl.col("name").replace("-", None))
-    rows = _with_acts_by_label(rows.hstack(described(rows["description"])).drop("description"))
+    rows = rows.hstack(described(rows["description"]))
+    rows = _with_acts_by_label(rows)
+    if rows["description"].is_null().all() and rows["eventname"].is_null().all():
+        cause = _("%s has no descriptions, which say what each row is. Download the log again.")
+        raise InputError(cause % table.file)
+    return rows.drop("description", "label")
 
+
+def read_moodle_logs(rows: pl.DataFrame, options: ReadingOptions) -> ActivityFile:
+    """`rows` are the file's `log_entries`."""
     actors = rows.select("userid", "name").drop_nulls("name").unique().sort("name")
     pairs = actors.cast(pl.String).rows()
     borrowed = borrowed_names(pairs, options.roster)
@@ -51,7 +65,7 @@ def read_moodle_logs(table: SavedTable, options: ReadingOptions) -> ActivityFile
     )
     named = learners_by_name(clicks.events.with_columns(learner="actor"), people, options)
     narrowed = _narrowed(rows, options)
-    courses = rows.filter(pl.col("eventname").is_not_null())["courseid"]
+    courses = rows["courseid"].filter(rows["eventname"].is_not_null()).drop_nulls().unique()
     return ActivityFile(
         kind="moodle_logs",
         rows=rows.height,
@@ -61,7 +75,7 @@ def read_moodle_logs(table: SavedTable, options: ReadingOptions) -> ActivityFile
         gap=narrowed or named.gap,
         items=items,
         people=people,
-        lms_course_ids=set(courses.drop_nulls().unique()),
+        lms_course_ids=set(map(str, courses)),
     )
 
 
@@ -82,8 +96,6 @@ def _with_acts_by_label(rows: pl.DataFrame) -> pl.DataFrame:
     acts = rows.drop_nulls(["label", "eventname"])
     events = _EVENT_OF_LABEL | dict.fromkeys(acts["label"].unique(), UNDESCRIBED)
     by_label = pl.col("label").replace_strict(events, default=None, return_dtype=pl.String)
-    if rows["eventname"].is_null().all() and not rows["label"].is_in(list(events)).any():
-        by_label = pl.lit(UNDESCRIBED)  # nothing tells one kind of row from another
     alike = (
         acts.select("label", "context", like="eventname", like_item="contextinstanceid")
         .unique()
@@ -101,17 +113,17 @@ def _with_acts_by_label(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _items(rows: pl.DataFrame) -> pl.DataFrame:
     """A context reads "Page: The cell", or just "Other" once the activity is deleted."""
+    in_module = pl.col("eventname").str.starts_with("\\mod_")
     return (
         rows.select("contextinstanceid", "context", "eventname")
-        .unique()
+        .filter(pl.when(in_module).then("contextinstanceid").is_first_distinct())
         .select(
             item="contextinstanceid",
             title=pl.col("context").str.extract(r"(?s)^[^:\uff1a]+[:\uff1a]\s*(.+)"),
             kind=pl.col("eventname").str.extract(r"^\\mod_(\w+)\\"),
         )
         .drop_nulls()
-        .sort("item", "title")
-        .unique("item", keep="first", maintain_order=True)
+        .sort("item")
     )
 
 
