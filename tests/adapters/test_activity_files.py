@@ -6,7 +6,7 @@ import pytest
 from xlsxwriter import Workbook
 
 from courselight.adapters.activity_upload import LARGEST_FILE, SAME_COURSE, QuestionError
-from courselight.adapters.saved import workbook
+from courselight.adapters.saved import formats, workbook
 from courselight.errors import InputError
 from courselight.records.streams import Stream
 from courselight.services.sources import connect_source
@@ -65,6 +65,13 @@ def test_json_is_read_with_or_without_moodle_s_outer_list(tmp_path, wrapped):
     assert read(tmp_path / "logs").events.rows() == [("5", MORNING, "2", "page")]
 
 
+def test_long_json_is_cut_between_rows_and_never_within_text(tmp_path, monkeypatch):
+    monkeypatch.setattr(formats, "_JSON_AT_ONCE", 10)
+    rows = [dict(zip(HEADER, view(user=user, name="a\n},{b"), strict=True)) for user in (5, 6, 7)]
+    (tmp_path / "logs").write_text(json.dumps([rows], indent=2))
+    assert read(tmp_path / "logs").people == dict.fromkeys("567", "a\n},{b")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -101,6 +108,14 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch
 def test_a_stray_cell_far_to_the_right_is_named(tmp_path):
     with pytest.raises(InputError, match="cell XFD3"):
         read(write_workbook(tmp_path / "logs.xlsx", [HEADER, view(), [None] * 16383 + ["x"]]))
+
+
+def test_an_ods_cell_repeated_far_to_the_right_is_refused(tmp_path):
+    cell = '<table:table-cell table:number-columns-repeated="9000"><text:p>x</text:p>'
+    with ZipFile(tmp_path / "logs.ods", "w") as archive:
+        archive.writestr("content.xml", cell)
+    with pytest.raises(InputError, match="beyond column Z"):
+        read(tmp_path / "logs.ods")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """A table in any format that an LMS offers for download, told by its content and not its name."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +15,9 @@ from courselight.i18n import _
 _ZIP = b"PK\x03\x04"
 _OTHER_DOCUMENTS = (b"%PDF", b"<", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")  # PDF, HTML, xls and gzip
 _PADDING = b"\xef\xbb\xbf \t\r\n"
+_INNER_LIST = re.compile(rb"\s*\[")
+_BETWEEN_ROWS = re.compile(rb"\n *},\s*(?={)")  # no JSON string holds a line break
+_JSON_AT_ONCE = 4 << 20  # bytes
 
 
 def read_table(path: Path, file: str) -> SavedTable:
@@ -31,15 +36,21 @@ def read_table(path: Path, file: str) -> SavedTable:
 
 def _read_json(content: bytes, file: str) -> SavedTable:
     """A list of flat objects, which Moodle wraps in a second list."""
-    content = content.strip(_PADDING)
-    if content[1:1024].lstrip().startswith(b"["):
-        content = content[1:-1]
+    text = pl.all().cast(pl.String).str.strip_chars().replace("", None)
     try:
-        rows = pl.read_json(content).select(
-            pl.all().cast(pl.String).str.strip_chars().replace("", None)
-        )
-        return SavedTable(file, rows.with_row_index(ROW, 1))
+        parts = [pl.read_json(part).select(text) for part in _shorter_lists(content)]
+        return SavedTable(file, pl.concat(parts, how="diagonal").with_row_index(ROW, 1))
     except pl.exceptions.PolarsError:
-        raise InputError(
-            _("%s is not a whole JSON list of rows. Download it again.") % file
-        ) from None
+        cause = _("%s is not a whole JSON list of rows. Download it again.")
+        raise InputError(cause % file) from None
+
+
+def _shorter_lists(content: bytes) -> Iterator[bytes]:
+    """Parsing JSON takes ten times its size in memory, so a long list is taken in parts."""
+    start, end = content.index(b"[") + 1, len(content)
+    if inner := _INNER_LIST.match(content, start):
+        start, end = inner.end(), content.rfind(b"]")
+    while cut := _BETWEEN_ROWS.search(content, start + _JSON_AT_ONCE):
+        yield b"[" + content[start : cut.start()] + b"}]"
+        start = cut.end()
+    yield b"[" + content[start:end]

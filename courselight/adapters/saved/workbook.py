@@ -16,7 +16,10 @@ from courselight.i18n import _
 LARGEST_UNPACKED = 1024 << 20  # bytes
 
 # A sheet is held as a full rectangle, so one filled cell far to the right could take gigabytes.
-_BEYOND_COLUMN_Z = re.compile(rb' r="([A-Z]{2,3}\d+)"[^>/]*>')
+_FAR_IN_XLSX = re.compile(rb' r="([A-Z]{2,3}\d+)"[^>/]*>')
+_FAR_IN_ODS = re.compile(
+    rb'columns-repeated="(?:2[6-9]|[3-9]\d|\d{3,})"(?:(?!table-row).){0,1000}?<text:p'
+)
 
 
 def read_workbook(path: Path, file: str) -> SavedTable:
@@ -43,9 +46,15 @@ def _refuse_oversized(path: Path, file: str) -> None:
             # Reading to the end also fails on a part that is larger than it says.
             with archive.open(name) as part:
                 while piece := part.read(1 << 24):
-                    if "worksheets/" in name and (stray := _BEYOND_COLUMN_Z.search(piece)):
-                        cause = _("%(file)s: cell %(cell)s lies beyond column Z. Delete it.")
-                        raise InputError(cause % {"file": file, "cell": stray[1].decode()})
+                    _refuse_far_cells(name, piece, file)
+
+
+def _refuse_far_cells(part: str, xml: bytes, file: str) -> None:
+    if "worksheets/" in part and (stray := _FAR_IN_XLSX.search(xml)):
+        cause = _("%(file)s: cell %(cell)s lies beyond column Z. Delete it.")
+        raise InputError(cause % {"file": file, "cell": stray[1].decode()})
+    if part == "content.xml" and _FAR_IN_ODS.search(xml):
+        raise InputError(_("%s has filled cells beyond column Z. Delete them.") % file)
 
 
 def _table(book: fastexcel.ExcelReader, sheet: str, file: str) -> pl.DataFrame:

@@ -142,6 +142,10 @@ def test_a_long_name_is_not_taken_for_two_people(log):
     assert read(path, roster={"5": "Ana García", "6": "Ana García"}).events.height == 2
 
 
+def test_a_roster_without_names_costs_no_clicks(log):
+    assert read(log(view()), roster={"5": ""}).events.height == 1
+
+
 def test_a_log_of_one_person_or_activity_does_not_make_the_others_look_idle(log):
     whole = read(log(view(), view(user=6, name="B", item=3)), roster=CLASS)
     assert whole.covers

@@ -77,7 +77,7 @@ def find_columns(table: SavedTable, options: ReadingOptions) -> dict[str, str]:
         claim("name", lambda cells: _likeness(cells, actors))
         place = sample.columns.index(description)
         claim("label", lambda cells: sample.columns.index(cells.name) == place - 1)
-    names = set(map(name_key, options.roster.values()))
+    names = {name_key(name) for name in options.roster.values() if name}
     claim("name", lambda cells: _mean(pl.Series([name_key(c or "") in names for c in cells])))
 
     found = {field: header for field, header in found.items() if header}

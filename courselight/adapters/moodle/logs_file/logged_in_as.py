@@ -34,4 +34,4 @@ def borrowed_names(
 
 
 def _beside(part: str, name: str) -> str:
-    return name.replace(part, " ", 1).strip() if part in name else ""
+    return name.replace(part, " ", 1).strip() if part and part in name else ""
