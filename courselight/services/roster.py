@@ -22,7 +22,13 @@ _NEVER_LISTED = frozenset({Role.LMS_ADMIN, Role.UNKNOWN})
 
 
 def apply_roster(
-    session: Session, course: Course, members: Sequence[Member], *, complete: bool, now: datetime
+    session: Session,
+    course: Course,
+    members: Sequence[Member],
+    *,
+    complete: bool,
+    now: datetime,
+    lists_staff: bool = True,
 ) -> None:
     """Store what `members` says. Only a `complete` roster makes anyone missing from it leave.
 
@@ -38,7 +44,7 @@ def apply_roster(
         if entries := listed.get(membership.person_id):
             _update(membership, entries, now)
         # An LMS that may not show people answers with an empty list, which is not an exodus.
-        elif complete and members and membership.role not in _NEVER_LISTED:
+        elif complete and members and _would_be_listed(membership, lists_staff):
             membership.left_at = membership.left_at or now
     session.flush()
 
@@ -49,6 +55,12 @@ def member_ids(session: Session, course: Course, lms_ids: Sequence[str]) -> list
     person_ids = [person.id for person in people]
     _admit(session, course, person_ids)
     return person_ids
+
+
+def _would_be_listed(membership: Membership, lists_staff: bool) -> bool:
+    if membership.test_user or membership.role in _NEVER_LISTED:  # Canvas never lists Student View
+        return False
+    return lists_staff or membership.role is Role.STUDENT
 
 
 def _admit(session: Session, course: Course, person_ids: Iterable[int]) -> None:

@@ -36,6 +36,13 @@ def test_only_a_complete_roster_lets_people_go_and_they_may_return(site, course,
     assert apply(site, course, student("bo"))["bo"].left_at is None
 
 
+def test_student_view_stays_though_no_roster_lists_it(site, course):
+    enrol(site, course, lms_id="test", test_user=True)
+    enrol(site, course, Role.INSTRUCTOR, lms_id="former")
+    after = apply(site, course, student("ada"))
+    assert (after["test"].left_at, after["former"].left_at) == (None, site.now())
+
+
 def test_a_roster_never_makes_a_student_of_someone_known_not_to_be(site, course):
     enrol(site, course, Role.ASSISTANT, lms_id="tutor")
     enrol(site, course, lms_id="auditor", excluded=True)

@@ -13,6 +13,7 @@ from courselight.errors import PassingError
 from courselight.i18n import _
 from courselight.records.periods import BEGINNING, Period, joined
 from courselight.records.streams import Stream
+from courselight.roles import Role
 from courselight.services.freshness import course_now
 from courselight.services.jobs.queue import enqueue
 from courselight.services.roster import apply_roster, member_ids
@@ -47,7 +48,11 @@ def receive(
 def store_roster(site: Site, source: Source, roster: Roster) -> None:
     with open_feed(site, source, Stream.ROSTER) as (session, course, feed):
         now, members = course_now(site, course), members_then(course, roster.members)
-        apply_roster(session, course, members, complete=roster.gap is None, now=now)
+        # A bundle lists students only, and says nothing of who teaches.
+        lists_staff = any(member.role is not Role.STUDENT for member in members)
+        apply_roster(
+            session, course, members, complete=roster.gap is None, now=now, lists_staff=lists_staff
+        )
         feed.rows, feed.gap = len(members), roster.gap
         if roster.gap is None:
             feed.periods = [Period(BEGINNING, now)]
