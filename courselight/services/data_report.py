@@ -24,10 +24,12 @@ from courselight.store.tables.activity import (
 )
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.jobs import Job, JobState
+from courselight.store.tables.platforms import Deployment
 
 
 @dataclass(frozen=True)
 class DataReport:
+    lms: str | None  # `moodle`, `canvas` or another
     freshness: Freshness
     # What is stored, in all and by kind of source. A source's events count the people who clicked.
     totals: dict[Stream, int]
@@ -62,6 +64,7 @@ def data_report(site: Site, viewer: Viewer) -> DataReport:
             for name, kind in known_kinds().items()
         )
         return DataReport(
+            lms=session.get_one(Deployment, course.deployment_id).platform.product,
             freshness=fresh,
             totals=totals,
             by_source=by_source,

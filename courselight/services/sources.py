@@ -103,6 +103,17 @@ def find_source(session: Session, course_id: int, kind: str) -> Source | None:
     return session.scalar(select(Source).filter_by(course_id=course_id, kind=kind))
 
 
+def ensure_source(session: Session, course_id: int, kind: str) -> Source:
+    """The course's source of a kind that needs no settings, added if it is new."""
+    lock_course(session, course_id)
+    source = find_source(session, course_id, kind)
+    if source is None:
+        source = Source(course_id=course_id, kind=kind, settings={})
+        session.add(source)
+        session.flush()
+    return source
+
+
 def start_over(session: Session, source: Source) -> None:
     """Have the next sync read the source from its beginning."""
     source.revision += 1

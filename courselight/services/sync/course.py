@@ -13,13 +13,15 @@ from courselight.i18n import _
 from courselight.records.periods import BEGINNING, Period
 from courselight.records.streams import Stream
 from courselight.services.freshness import course_now
+from courselight.services.history.finished import is_only_history
 from courselight.services.jobs.queue import enqueue
 from courselight.services.site import Site
-from courselight.services.sources import find_source, known_kinds, lock_course
+from courselight.services.sources import ensure_source, known_kinds, lock_course
 from courselight.services.sync.alignment import aligned_course
 from courselight.services.sync.pages import open_feed, store_pages, store_roster
 from courselight.store.tables.activity import CourseSync, Feed, Source
 from courselight.store.tables.courses import Course
+from courselight.store.tables.history import Origin, PastCourse
 
 _BEFORE_THE_START = timedelta(weeks=4)  # looking in early is among the first signs of engagement
 
@@ -31,7 +33,8 @@ def sync_course(site: Site, course_id: int) -> None:
     course, sources = _begin(site, course_id)
     failures = [failure for source in sources for failure in _sync_source(site, course, source)]
     with site.database.write() as session:
-        enqueue(site, session, "analyse_course", course_id=course_id)
+        if not is_only_history(session, course_id):
+            enqueue(site, session, "analyse_course", course_id=course_id)
     if failures:
         raise max(failures, key=lambda failure: isinstance(failure, PassingError))
 
@@ -40,9 +43,11 @@ def _begin(site: Site, course_id: int) -> tuple[Course, list[Source]]:
     with site.database.write() as session:
         course = aligned_course(session, course_id)
         session.get_one(CourseSync, course_id).attempted_at = site.now()
+        past = session.get(PastCourse, course_id)
+        is_in_the_lms = past is None or past.origin is Origin.LMS
         for name, kind in known_kinds().items():
-            if kind.applies(session, course) and not find_source(session, course_id, name):
-                session.add(Source(course_id=course_id, kind=name, settings={}))
+            if is_in_the_lms and kind.applies(session, course):
+                ensure_source(session, course_id, name)
         sources = select(Source).filter_by(course_id=course_id).order_by(Source.id)
         return course, list(session.scalars(sources))
 

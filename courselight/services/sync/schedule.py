@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Select, and_, or_, select
 
+from courselight.services.history.finished import ONLY_HISTORY
 from courselight.services.jobs.queue import enqueue
 from courselight.services.site import Site
 from courselight.store.tables.activity import CourseSync
@@ -40,7 +41,7 @@ def _due(now: datetime, interval: timedelta) -> Select[int]:
         .join(Deployment)
         .join(Platform)
         .outerjoin(CourseSync)
-        .where(Platform.enabled, Deployment.approved)
+        .where(Platform.enabled, Deployment.approved, ~ONLY_HISTORY)
         .where(
             or_(
                 running & CourseSync.attempted_at.is_(None),

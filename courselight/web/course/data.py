@@ -1,39 +1,110 @@
 """Where a course's data comes from, and how to get more."""
 
-from flask import Blueprint, current_app, redirect, render_template, url_for
-from flask.typing import ResponseReturnValue
+from datetime import datetime
 
-from courselight.i18n import N_
+from flask import Blueprint, current_app, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import FileStorage
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from courselight.adapters.activity_upload import LARGEST_FILE
+from courselight.clock import timezone_names
+from courselight.errors import InputError
+from courselight.i18n import N_, _, gettext
 from courselight.services.access import Permission, Viewer
 from courselight.services.data_report import data_report, refresh_now
 from courselight.services.site import Site
+from courselight.services.uploads import activity
 from courselight.web.areas import Tab
-from courselight.web.guards import for_course
+from courselight.web.guards import current_site, for_course
 
 blueprint = Blueprint("data", __name__, url_prefix="/data")
+blueprint.add_app_template_filter(datetime.fromisoformat, "from_iso")
+blueprint.add_app_template_filter(gettext, "translated")  # unlike `_`, its result is escaped
 tabs = [Tab(80, N_("Data"), "data.index")]
 
 _for_instructors = for_course(Permission.CONFIGURE)
+_REST_OF_THE_FORM = 4096  # bytes
 
 
 @blueprint.get("")
 @_for_instructors
 def index(site: Site, viewer: Viewer) -> str:
-    report = data_report(site, viewer)
-    return render_template(
-        "data/index.html", report=report, sources=report.freshness.sources, offers=_offers()
-    )
+    return _page(site, viewer)
 
 
 @blueprint.post("/refresh")
 @_for_instructors
 def refresh(site: Site, viewer: Viewer) -> ResponseReturnValue:
     refresh_now(site, viewer)
+    return _back()
+
+
+@blueprint.post("/uploads")
+@for_course(Permission.CONFIGURE, max_bytes=LARGEST_FILE + _REST_OF_THE_FORM)
+def upload(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    file, timezone = request.files.get("file", FileStorage()), request.form.get("timezone", "")
+    activity.upload_activity(site, viewer, file.filename or "", file.stream, timezone)
+    return _back()
+
+
+@blueprint.post("/uploads/<int:upload_id>/answer")
+@_for_instructors
+def answer(site: Site, viewer: Viewer, upload_id: int) -> ResponseReturnValue:
+    activity.answer_question(site, viewer, upload_id, request.form)
+    return _back()
+
+
+@blueprint.post("/uploads/<int:upload_id>/discard")
+@_for_instructors
+def discard(site: Site, viewer: Viewer, upload_id: int) -> ResponseReturnValue:
+    activity.discard_upload(site, viewer, upload_id)
+    return _back()
+
+
+@blueprint.post("/remove")
+@_for_instructors
+def remove(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    activity.ask_to_remove(site, viewer, request.form.get("kind", ""))
+    return _back()
+
+
+@blueprint.errorhandler(InputError)
+def _refused(error: InputError) -> ResponseReturnValue:
+    return _page(current_site(), g.viewer, str(error)), 400
+
+
+@blueprint.errorhandler(RequestEntityTooLarge)
+def _too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
+    return _page(current_site(), g.viewer, _size_refusal()), 413
+
+
+def _size_refusal() -> str:
+    return _(
+        "That file is larger than %d MB, so it was not uploaded. "
+        "Download a shorter period, and upload one part at a time."
+    ) % (LARGEST_FILE >> 20)
+
+
+def _back() -> ResponseReturnValue:
     return redirect(url_for(".index"), 303)
 
 
-def _offers() -> list[str]:
-    """Each kind of source brings its own template, which is empty where it does not apply."""
-    return current_app.jinja_env.list_templates(
-        filter_func=lambda name: name.startswith("sources/offers/")
+def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
+    report = data_report(site, viewer)
+    return render_template(
+        "data/index.html",
+        error=error,
+        report=report,
+        sources=report.freshness.sources,
+        # Each kind of source brings its own offer, which is empty where it does not apply.
+        offers=current_app.jinja_env.list_templates(
+            filter_func=lambda name: name.startswith("sources/offers/")
+        ),
+        uploads=activity.recent_uploads(site, viewer),
+        uploaded_kinds=activity.UPLOADED_KINDS,
+        removing=activity.is_removing(site, viewer),
+        timezones=[(name, name) for name in timezone_names()],
+        largest_file=LARGEST_FILE,
+        size_refusal=_size_refusal(),
     )

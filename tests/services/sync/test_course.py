@@ -20,12 +20,13 @@ from courselight.services.sources import (
     known_kinds,
     secrets_of,
 )
+from courselight.services.sync import portions
 from courselight.services.sync.course import sync_course
 from courselight.services.sync.pages import receive
 from courselight.store.frames import append
 from courselight.store.records import load_events, load_records
 from courselight.store.tables.activity import ActivityDay, EventWeek
-from courselight.store.tables.courses import Course, Person
+from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.jobs import Job
 from tests.support.bundles import TABLES, write_bundle
 from tests.support.factories import enrol, make_course
@@ -268,6 +269,28 @@ def test_a_roster_with_a_gap_is_partial_and_lets_nobody_go(site, course, ada, co
     sync_course(site, course.id)
     assert records(site, course).enrolments["left_at"].to_list() == [None]
     assert fresh(site, course).sources[0].partial
+
+
+def test_a_source_that_lists_only_students_lets_no_teacher_go(site, course, ada, connect):
+    teacher = enrol(site, course, Role.INSTRUCTOR)
+    connect("warehouse", roster=lambda: Roster([Member(lms_id="bo", role=Role.STUDENT)]))
+    sync_course(site, course.id)
+    with site.database.read() as session:
+        left = dict(session.execute(select(Membership.person_id, Membership.left_at)).all())
+    assert (left[teacher.person_id], left[ada.person_id]) == (None, site.now())
+
+
+def test_a_large_page_is_stored_in_portions_and_vouched_for_last(
+    site, course, ada, connect, monkeypatch
+):
+    monkeypatch.setattr(portions, "_ROWS_AT_ONCE", 3)
+    for name in ("bo", "cy"):
+        enrol(site, course, lms_id=name)
+    rows = pl.concat(clicks(0, 1, learner=name) for name in ("ada", "bo", "cy", "ada"))
+    pages = list(portions.in_portions(Page(rows, covers=Period(BEGINNING, NOON), whole=True)))
+    assert [bool(page.covers) for page in pages] == [False, False, True]
+    receive(site, connect("upload"), Stream.EVENTS, pages)
+    assert (total(site, course), fresh(site, course).activity_until) == (8, NOON)
 
 
 def test_activity_is_known_only_where_a_source_vouches_for_it(site, course, ada, connect):

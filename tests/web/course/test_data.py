@@ -19,7 +19,7 @@ def course(site, clock):
 
 @pytest.fixture
 def teacher(app, site, course):
-    return lambda: client_of(app, enrol(site, course, Role.INSTRUCTOR))
+    return client_of(app, enrol(site, course, Role.INSTRUCTOR))
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def sync_bundle(site, course, folder, **tables):
 
 
 def test_without_a_source_it_says_what_each_kind_of_data_would_add(teacher, url):
-    text = text_of(teacher().get(url))
+    text = text_of(teacher.get(url))
     assert "No source is connected" in text
     assert "Clicks Unknown With them, a student who goes quiet is noticed" in text
     assert "Refresh now" not in text
@@ -43,7 +43,7 @@ def test_without_a_source_it_says_what_each_kind_of_data_would_add(teacher, url)
 
 def test_it_says_what_a_source_gave_dropped_and_lacks(site, course, teacher, url, tmp_path):
     sync_bundle(site, course, tmp_path / "bundle", items=None)
-    text = text_of(teacher().get(url))
+    text = text_of(teacher.get(url))
     assert "Class list 2 students" in text
     assert "9 clicks by students, up to Mar 30, 2026" in text
     assert "Last read just now." in text
@@ -55,7 +55,7 @@ def test_it_says_what_a_source_gave_dropped_and_lacks(site, course, teacher, url
 def test_a_failure_shows_beside_the_last_good_data(site, course, teacher, url, tmp_path):
     sync_bundle(site, course, tmp_path / "bundle")
     sync_bundle(site, course, tmp_path / "bundle", events="course,learner\nBIO,8\n")
-    text = text_of(teacher().get(url))
+    text = text_of(teacher.get(url))
     assert 'has no column "time"' in text
     assert "What was read before is still here." in text
     assert "9 clicks by students" in text
@@ -66,11 +66,11 @@ def test_refreshing_twice_queues_one_sync_that_the_page_follows(
 ):
     sync_bundle(site, course, tmp_path / "bundle")
     for _press in range(2):
-        page = teacher().post(f"{url}/refresh", follow_redirects=True)
+        page = teacher.post(f"{url}/refresh", follow_redirects=True)
     assert "Fetching what is new" in text_of(page)
     assert len(stored_jobs(site, kind="sync_course", state="waiting")) == 1
     run_due_jobs(site, only=["sync_course"])
-    assert "Fetching what is new" not in text_of(teacher().get(url))
+    assert "Fetching what is new" not in text_of(teacher.get(url))
 
 
 def test_kinds_of_source_add_their_own_controls(app, site, course, teacher, url, tmp_path):
@@ -80,7 +80,7 @@ def test_kinds_of_source_add_their_own_controls(app, site, course, teacher, url,
     }
     app.jinja_env.loader = ChoiceLoader([DictLoader(own), app.jinja_env.loader])
     sync_bundle(site, course, tmp_path / "bundle")
-    text = text_of(teacher().get(url))
+    text = text_of(teacher.get(url))
     assert text.index("Controls of Data bundle") < text.index("Get more data")
     assert text.index("Get more data") < text.index("Send a pigeon")
 

@@ -1,0 +1,97 @@
+"""From an uploaded activity file to stored clicks. Loads Polars, so only workers import it."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from courselight.adapters.activity_files import ActivityFile, ReadingOptions, read_activity_file
+from courselight.adapters.activity_upload import QuestionError
+from courselight.adapters.interface import Page
+from courselight.errors import InputError
+from courselight.i18n import _
+from courselight.records.streams import Stream
+from courselight.roles import Role
+from courselight.services.jobs.attempts import report_progress
+from courselight.services.site import Site
+from courselight.services.sources import ensure_source
+from courselight.services.sync.pages import receive
+from courselight.services.sync.portions import in_portions
+from courselight.services.uploads.reading import Question, read_upload
+from courselight.store.tables.courses import Course, Membership, Person
+from courselight.store.tables.grades import GradeColumn
+from courselight.store.tables.uploads import Upload
+
+
+def read_activity_upload(site: Site, course_id: int, upload_id: int) -> None:
+    read_upload(site, upload_id, partial(_read, site, course_id))
+
+
+def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, Any] | Question:
+    report_progress(0.1, _("Reading the file"))
+    with site.database.read() as session:
+        options = _options(session, session.get_one(Course, course_id), upload.options)
+    try:
+        file = read_activity_file(path, upload.name, options)
+    except QuestionError as doubt:
+        return Question(doubt.question.model_dump())
+    if file.events.is_empty():
+        reasons = "; ".join(f"{_(reason)}: {count}" for reason, count in file.dropped.items())
+        raise InputError(
+            _("%(file)s holds no click that can be used. Rows left out: %(reasons)s.")
+            % {"file": upload.name, "reasons": reasons}
+        )
+    _store(site, course_id, file)
+    times = file.events["time"].sort()
+    return {
+        "kind": file.kind,
+        "rows": file.rows,
+        "kept": file.events.height,
+        "people": file.events["learner"].n_unique(),
+        "first": times[0].isoformat(),
+        "last": times[-1].isoformat(),
+        "dropped": dict(file.dropped),
+        "gap": file.gap,
+    }
+
+
+def _options(session: Session, course: Course, given: Mapping[str, str]) -> ReadingOptions:
+    listed = (
+        select(Person.lms_id, Person.name)
+        .join_from(Membership, Person)
+        .where(Membership.course_id == course.id, Membership.role != Role.UNKNOWN)
+    )
+    graded_links = session.scalars(select(GradeColumn.label).filter_by(course_id=course.id)).all()
+    return ReadingOptions(
+        starts_at=course.starts_at,
+        ends_at=course.ends_at,
+        timezone=given["timezone"],
+        roster={lms_id: name or "" for lms_id, name in session.execute(listed)},
+        lms_course_id=course.lms_id,
+        own_links={"Courselight", *graded_links},
+        answers=given,
+    )
+
+
+def _store(site: Site, course_id: int, file: ActivityFile) -> None:
+    def storing(share: float) -> None:
+        report_progress(0.5 + share / 2, _("Storing the clicks"))
+
+    storing(0)
+    with site.database.write() as session:
+        source = ensure_source(session, course_id, file.kind)
+    if file.items.height:
+        receive(site, source, Stream.ITEMS, [Page(file.items)], analyse=False)
+    receive(site, source, Stream.EVENTS, in_portions(file.page, storing))
+    _name_strangers(site, course_id, file.people)
+
+
+def _name_strangers(site: Site, course_id: int, names: Mapping[str, str]) -> None:
+    """So that an instructor can tell who is meant by someone on no class list."""
+    strangers = select(Person).join(Membership).filter_by(course_id=course_id, role=Role.UNKNOWN)
+    with site.database.write() as session:
+        for person in session.scalars(strangers.where(Person.name.is_(None))):
+            person.name = names.get(person.lms_id, "").replace("\0", "") or None
