@@ -1,0 +1,1 @@
+"""Moodle through its REST web services. Only `adapter` loads Polars."""
