@@ -4,10 +4,10 @@ import json
 import ssl
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
 import sqlalchemy as sql
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, StringConstraints
 from sqlalchemy.exc import DBAPIError
 
 from courselight.adapters.moodle.web_services.client import Client
@@ -48,7 +48,12 @@ class PluginReader:
 
     def read(self, time: int, after_id: int, most: int) -> LogPart:
         reply = self._client.call(
-            Function.LOG, LogReply, courseid=self._course_id, since=time, afterid=after_id, limit=most
+            Function.LOG,
+            LogReply,
+            courseid=self._course_id,
+            since=time,
+            afterid=after_id,
+            limit=most,
         )
         return LogPart(json.loads(reply.rows), reply.oldest, reply.newest)
 
@@ -56,14 +61,17 @@ class PluginReader:
         self._client.close()
 
 
+_Typed = Annotated[str, StringConstraints(strip_whitespace=True, max_length=255)]
+
+
 class SqlAccount(BaseModel):
     engine: Literal["postgresql", "mariadb"] = Field(title="Database server")
-    host: str = Field(title="Host", pattern=r"^[\w.:-]+$", max_length=255)
+    host: _Typed = Field(title="Host", pattern=r"^[\w.:-]+$")
     port: int | None = Field(None, title="Port", ge=1, le=65535)
-    database: str = Field(title="Database", max_length=255)
-    user: str = Field(title="User", max_length=255)
+    database: _Typed = Field(title="Database")
+    user: _Typed = Field(title="User")
     password: str = Field("", repr=False)
-    prefix: str = Field("", title="Table prefix", pattern=r"^\w*$", max_length=40)
+    prefix: _Typed = Field("", title="Table prefix", pattern=r"^\w*$")
     tls: bool = False
 
     @property
@@ -99,10 +107,6 @@ class SqlReader:
         self._engine.dispose()
 
 
-def grant_statement(table: str, user: str) -> str:
-    return f"GRANT SELECT ({', '.join(GRANTED_COLUMNS)}) ON {table} TO {user};"
-
-
 def _engine(account: SqlAccount, seconds: int) -> sql.Engine:
     """Read-only whatever the account may do."""
     settings: dict[str, object] = {"connect_timeout": _CONNECT_SECONDS}
@@ -134,7 +138,9 @@ def _explained(error: DBAPIError, account: SqlAccount) -> CourselightError:
     cause, words = error.orig, str(error.orig)
     code = getattr(cause, "sqlstate", None) or next(iter(cause.args if cause else ()), None)
     if code in _NO_TABLE:
-        return LastingError(_("Moodle's database has no table %s. Check the prefix.") % account.table)
+        return LastingError(
+            _("Moodle's database has no table %s. Check the prefix.") % account.table
+        )
     if code in _NO_GRANT:
         text = _("The database account may not read %s. Check the prefix and the account's grant.")
         return LastingError(text % account.table)

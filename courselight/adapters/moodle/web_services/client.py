@@ -1,6 +1,6 @@
 """Calling one Moodle site, whose failures nearly all arrive with HTTP 200."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from time import sleep
 from typing import Any, TypeVar
@@ -23,7 +23,7 @@ _NO_CAPABILITY = {"nopermissions", "cannotviewreport", "noviewdiscussionspermiss
 _NO_ENTRY = {"errorcoursecontextnotvalid", "requireloginerror"}
 _ACCOUNT_CLOSED = {"suspended", "userdeleted", "usernotconfirmed", "invaliduser"}
 
-_parser = cache(TypeAdapter)
+_parser: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class RefusedError(LastingError):

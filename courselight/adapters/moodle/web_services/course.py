@@ -86,6 +86,15 @@ class MoodleCourse:
         )
         return list(islice((one for reply in found if reply for one in reply.usergrades), most))
 
+    def attempts(self, quiz: int, student: int) -> list[int]:
+        """When each was handed in."""
+        newer = Function.ATTEMPTS in self.client.site.offered
+        function = Function.ATTEMPTS if newer else Function.ATTEMPTS_BEFORE_5
+        found = self.client.about_person(
+            function, replies.Attempts, student, quizid=quiz, status="all"
+        )
+        return [one.timefinish for one in found.attempts if one.timefinish] if found else []
+
     def people(self, shape: type[Shape], userfields: str = "id", **chosen: object) -> list[Shape]:
         return self.client.call(
             Function.PEOPLE,

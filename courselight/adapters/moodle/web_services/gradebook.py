@@ -27,6 +27,11 @@ class Task:
     def kind(self) -> str:
         return "quiz" if self.module and self.module.modname in _QUIZZES else "assignment"
 
+    def instance_of(self, modname: str) -> int:
+        """Its id among the activities of this type, or 0 if it is none that we may open."""
+        module = self.module
+        return module.instance if module and module.modname == modname and module.uservisible else 0
+
 
 def tasks_of(course: MoodleCourse, reports: list[Report]) -> list[Task]:
     """Every gradebook item but totals and our own, and the assignments that carry no mark."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from courselight.i18n import N_
 
@@ -96,3 +97,22 @@ def lacking(function: Function, refusal: str) -> list[str]:
     possible = [one for one in CAPABILITIES if function in one.refuses]
     named = [one for one in possible if one.title and one.title in refusal]
     return [one.name for one in named or possible]
+
+
+def role_preset() -> bytes:
+    """The file from which Moodle's "Add a new role" makes a role with just these capabilities."""
+    role = Element("role")
+    described = {
+        "shortname": "courselight",
+        "name": "Courselight",
+        "description": "",
+        "archetype": "",
+    }
+    for name, text in described.items():
+        SubElement(role, name).text = text
+    SubElement(SubElement(role, "contextlevels"), "level").text = "system"
+    permissions = SubElement(role, "permissions")
+    for capability in CAPABILITIES:
+        SubElement(permissions, "allow").text = capability.name
+    indent(role)
+    return bytes(tostring(role, encoding="utf-8", xml_declaration=True))

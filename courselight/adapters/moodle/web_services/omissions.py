@@ -26,7 +26,10 @@ def of_people(course: MoodleCourse) -> str | None:
 
 
 def of_contents(course: MoodleCourse) -> str | None:
-    if all(one.uservisible for one in (*course.sections, *course.modules.values())):
+    if all(
+        section.uservisible and all(module.uservisible for module in section.modules)
+        for section in course.sections
+    ):
         return None
     cure = grant("moodle/course:ignoreavailabilityrestrictions", "moodle/course:viewhiddensections")
     return _("Moodle keeps restricted sections or activities closed.") + " " + cure
@@ -37,7 +40,9 @@ def of_grade_items(course: MoodleCourse) -> str | None:
     if not course.reports:
         return None
     every = course.client.call(Function.GRADE_ITEMS, replies.GradeItems, courseid=course.id).items
-    if missing := len({one.id for one in every} - {one.id for one in grades} - {*course.own_columns}):
+    if missing := len(
+        {one.id for one in every} - {one.id for one in grades} - {*course.own_columns}
+    ):
         text = ngettext(
             "Moodle left out %d gradebook item.", "Moodle left out %d gradebook items.", missing
         )
@@ -47,7 +52,9 @@ def of_grade_items(course: MoodleCourse) -> str | None:
     if hidden and all(one.graderaw is None for one in hidden):
         return _("Moodle withholds unreleased marks.") + " " + grant("moodle/grade:viewhidden")
     if any(one.graderaw and percent(one) is None and one.grademax is None for one in grades):
-        return _("Marks have no scale. In the course's grade settings, show ranges in the user report.")
+        return _(
+            "Marks have no scale. In the course's grade settings, show ranges in the user report."
+        )
     return None
 
 

@@ -26,7 +26,9 @@ def catalogue(client: Client) -> list[CatalogueCourse]:
             open="self" in course.enrollmentmethods,
             url=f"{client.site_url}/course/view.php?id={course.id}",
         )
-        for course in client.call(Function.COURSES, replies.Courses, moodlewssettingfilter=1).courses
+        for course in client.call(
+            Function.COURSES, replies.Courses, moodlewssettingfilter=1
+        ).courses
         if course.categoryid
     ]
 

@@ -53,15 +53,12 @@ class Submissions:
             }
             if any(grade and grade.gradeneedsupdate for grade in grades.values()):
                 continue  # Moodle shows no marks while it recalculates
-            module = task.module if task.module and task.module.uservisible else None
-            if module and module.modname == "quiz":
-                rows = self._quiz(task, module.instance, grades)
-            elif module and module.instance in closed and module.modname == "assign":
-                continue
+            if quiz := task.instance_of("quiz"):
+                rows = self._quiz(task, quiz, grades)
+            elif (assignment := task.instance_of("assign")) not in closed:
+                rows = self._other(task, assignment, grades, touched=bool(touched.get(assignment)))
             else:
-                is_assignment = module is not None and module.modname == "assign"
-                instance = module.instance if module and is_assignment else None
-                rows = self._other(task, instance, grades, touched=touched.get(instance or 0, False))
+                continue
             if rows:
                 yield Batch(rows, {**self._cursor, "tasks": dict(self._progress)})
         refusal = _("Moodle withholds assignments' submissions.") + " "
@@ -81,9 +78,7 @@ class Submissions:
         found = self._assignments(instances, since)
         return {one.assignmentid: bool(one.submissions) for one in found}
 
-    def _other(
-        self, task: Task, assignment: int | None, grades: Grades, *, touched: bool
-    ) -> list[Row]:
+    def _other(self, task: Task, assignment: int, grades: Grades, *, touched: bool) -> list[Row]:
         marks = [self._rows(task, student, grade, []) for student, grade in grades.items()]
         # A removed submission leaves no trace, so each day begins with a full reading.
         state = _digest([marks, self._now.date()])
@@ -129,7 +124,7 @@ class Submissions:
         state, before = self._undated_state(task, grades), self._progress.get(task.id, {})
         mark = before.get("mark") if before.get("state") == state else None
         queue = Queue({key: at for key, at in changed_at.items() if at}, mark, self._ration)
-        attempts = {student: self._attempts(quiz, student) for student in queue.served()}
+        attempts = {student: self._course.attempts(quiz, student) for student in queue.served()}
         self._progress[task.id] = {"state": state, "mark": queue.mark}
         return [
             row
@@ -143,13 +138,6 @@ class Submissions:
         hidden = [student for student, grade in known.items() if not self._released(task, grade)]
         overridden = [student for student, grade in known.items() if grade.gradeisoverridden]
         return _digest([len(hidden) == len(known) or hidden, overridden])
-
-    def _attempts(self, quiz: int, student: int) -> list[int]:
-        client = self._course.client
-        newer = Function.ATTEMPTS in client.site.offered
-        function = Function.ATTEMPTS if newer else Function.ATTEMPTS_BEFORE_5
-        found = client.about_person(function, replies.Attempts, student, quizid=quiz, status="all")
-        return [one.timefinish for one in found.attempts if one.timefinish] if found else []
 
     def _rows(self, task: Task, student: int, grade: Grade | None, times: list[int]) -> list[Row]:
         """A row for each attempt, with the gradebook's mark on the last."""
