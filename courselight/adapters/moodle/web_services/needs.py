@@ -38,7 +38,7 @@ _ROSTERS = (Function.PEOPLE, Function.PEOPLE_WHO_CAN)
 _CONTENTS = N_("List the course's contents")
 # Other modules let everyone who is signed in see them.
 _GUARDED_MODULES = (
-    *("assign", "bigbluebuttonbn", "feedback", "glossary", "h5pactivity"),
+    *("assign", "bigbluebuttonbn", "data", "feedback", "glossary", "h5pactivity"),
     *("lti", "quiz", "workshop"),
 )
 
