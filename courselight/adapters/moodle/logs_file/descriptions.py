@@ -6,7 +6,7 @@ from courselight.adapters.moodle.log_rows import ACTS
 
 ACTOR = r"[Uu]ser with (?:the )?id (?:'|&#0?39;)?(-?[0-9]+)"
 
-_AT_ONCE = 125_000  # rows, which bounds memory
+_AT_ONCE = 62_500  # rows, which bounds memory
 _SUBJECT = r"^The user (?:with (?:the )?id \S+ )?"
 
 

@@ -56,14 +56,15 @@ def read_moodle_logs(rows: pl.DataFrame, options: ReadingOptions) -> ActivityFil
     items = _items(rows)
     clicks = clicks_of(
         rows.with_columns(
-            actor=pl.col("userid").cast(pl.String),
+            has_id=pl.col("userid").is_not_null(),
             userid=pl.col("userid").fill_null(pl.col("name").is_not_null() * _SOMEONE),
-            realuserid=pl.col("name").is_in(borrowed) * _SOMEONE,
+            realuserid=pl.col("name").is_in(borrowed),
             anonymous=False,
-        ).select(*LOG_COLUMNS, "actor", "name"),
+        ).select(*LOG_COLUMNS, "has_id", "name"),
         _own_links(items, options),
     )
-    named = learners_by_name(clicks.events.with_columns(learner="actor"), people, options)
+    stated = clicks.events.with_columns(learner=pl.when("has_id").then("learner"))
+    named = learners_by_name(stated, people, options)
     narrowed = _narrowed(rows, options)
     courses = rows["courseid"].filter(rows["eventname"].is_not_null()).drop_nulls().unique()
     return ActivityFile(
@@ -136,11 +137,15 @@ def _narrowed(rows: pl.DataFrame, options: ReadingOptions) -> str | None:
     """A report filtered to one person or activity says nothing of how idle the others were."""
     if len(options.roster) < _SMALLEST_CLASS:
         return None
-    if rows["name"].drop_nulls().n_unique() == 1:
+    if _all_alike(rows["name"]):
         return _("The last file held one person only. Download the log of all participants.")
-    if rows["context"].drop_nulls().n_unique() == 1:
+    if _all_alike(rows["context"]):
         return _("The last file held one activity only. Download the log of all activities.")
     return None
+
+
+def _all_alike(cells: pl.Series) -> bool:
+    return cells.min() is not None and cells.min() == cells.max()
 
 
 def _period(times: pl.Series) -> Period:
