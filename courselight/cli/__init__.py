@@ -16,6 +16,7 @@ from courselight.cli.lazy_group import LazyGroup
         "admin": "Manage who can sign in to the admin console.",
         "platform": "Register and check LMSs.",
         "inspect": "Read a file as an upload would, and store nothing.",
+        "history": "Import past terms for the models to learn from.",
         "analyse": "Replay past terms from a bundle, without a server.",
     },
 )

@@ -12,7 +12,7 @@ from courselight.store.tables.courses import Course
 from courselight.store.tables.platforms import Deployment, Platform
 
 _BATCH = 200
-_AROUND_THE_TERM = timedelta(weeks=4)  # rosters fill before it, and final marks come after it
+AROUND_THE_TERM = timedelta(weeks=4)  # rosters fill before it, and final marks come after it
 
 
 def queue_due_syncs(site: Site, *, most: int = _BATCH) -> None:
@@ -28,8 +28,8 @@ def queue_due_syncs(site: Site, *, most: int = _BATCH) -> None:
 def _due(now: datetime, interval: timedelta) -> Select[int]:
     running = and_(
         Course.replayed_at.is_(None),
-        or_(Course.starts_at.is_(None), Course.starts_at <= now + _AROUND_THE_TERM),
-        or_(Course.ends_at.is_(None), Course.ends_at >= now - _AROUND_THE_TERM),
+        or_(Course.starts_at.is_(None), Course.starts_at <= now + AROUND_THE_TERM),
+        or_(Course.ends_at.is_(None), Course.ends_at >= now - AROUND_THE_TERM),
     )
     changed = or_(
         CourseSync.timezone != Course.timezone,

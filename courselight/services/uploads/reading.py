@@ -1,7 +1,8 @@
 """What jobs do with uploads."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -34,7 +35,7 @@ Reader = Callable[[Upload, Path], dict[str, Any] | Question]
 
 
 def read_upload(site: Site, upload_id: int, read: Reader) -> None:
-    """Give `read` the file, alone in a folder that it may use, and record its result or error.
+    """Give `read` the file, and record its result or error.
 
     The bytes are deleted then, unless it has a question or its job will be tried again.
     """
@@ -42,10 +43,9 @@ def read_upload(site: Site, upload_id: int, read: Reader) -> None:
         upload = session.get(Upload, upload_id)
     if upload is None or upload.state is not UploadState.QUEUED:
         return
-    _workplace(site).mkdir(mode=0o700, exist_ok=True)
     try:
-        with TemporaryDirectory(dir=_workplace(site)) as folder:
-            path = Path(folder, "upload")
+        with working_folder(site) as folder:
+            path = folder / "upload"
             with path.open("wb") as file:
                 file.writelines(read_chunks(site, upload_id))
             result = read(upload, path)
@@ -59,6 +59,14 @@ def read_upload(site: Site, upload_id: int, read: Reader) -> None:
             return
         _record(site, upload_id, state=UploadState.DONE, result=result)
     delete_chunks(site, upload_id)
+
+
+@contextmanager
+def working_folder(site: Site) -> Iterator[Path]:
+    """On disk, where the system's temporary folder may be in memory."""
+    _workplace(site).mkdir(mode=0o700, exist_ok=True)
+    with TemporaryDirectory(dir=_workplace(site)) as folder:
+        yield Path(folder)
 
 
 def tidy_uploads(site: Site) -> None:

@@ -5,13 +5,15 @@
   const main = document.querySelector("main");
   const parts = [...main.querySelectorAll("[data-follows]")];
   const served = new Map(parts.map((part) => [part, part.innerHTML]));
+  // What someone has begun to fill in is left alone.
+  const edited = new Set();
+  main.addEventListener("input", ({ target }) => edited.add(target.closest("[data-follows]")));
   const address = () => main.querySelector("[data-working] a")?.href;
 
   const renew = (page) => {
     for (const part of parts) {
       const html = page.getElementById(part.id).innerHTML;
-      const typing = part.contains(document.activeElement) && document.activeElement.matches("input, select, textarea");
-      if (html === served.get(part) || typing) continue;
+      if (html === served.get(part) || edited.has(part)) continue;
       part.innerHTML = html;
       served.set(part, html);
     }
@@ -21,7 +23,11 @@
     if (!main.isConnected || !address()) return;
     const reply = await fetch(address()).catch(() => null);
     if (reply?.redirected || (reply?.status >= 400 && reply.status < 500)) return; // signed out
-    if (reply?.ok) renew(new DOMParser().parseFromString(await reply.text(), "text/html"));
+    if (reply?.ok) {
+      const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+      renew(page);
+      if (!page.querySelector("[data-working]")) return;
+    }
     setTimeout(follow, PAUSE);
   };
   setTimeout(follow, PAUSE);

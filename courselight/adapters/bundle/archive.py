@@ -1,0 +1,63 @@
+"""A bundle in a zip file."""
+
+import shutil
+import zlib
+from pathlib import Path, PureWindowsPath
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+import polars as pl
+
+from courselight.adapters.bundle.columns import TABLES
+from courselight.errors import InputError
+from courselight.i18n import _
+
+LARGEST_UNPACKED = 1 << 30  # bytes
+MOST_ROWS = 30_000_000  # of a Parquet file, whose size says little of what it holds
+
+_FILES = {f"{table}.{suffix}" for table in TABLES for suffix in ("csv", "parquet")}
+_ENCRYPTED = 1
+
+
+def unpack_bundle(archive: Path, name: str, folder: Path) -> None:
+    """Put the tables, from wherever they lie in the zip, into `folder`. The rest is ignored."""
+    try:
+        with ZipFile(archive) as zipped:
+            for file, entry in _tables(zipped, name).items():
+                # zipfile stops at the size that an entry declares.
+                with zipped.open(entry) as packed, (folder / file).open("wb") as unpacked:
+                    shutil.copyfileobj(packed, unpacked)
+    except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error):
+        raise InputError(_("%s is not a zip file, or is damaged.") % name) from None
+    for table in folder.glob("*.parquet"):
+        if _rows_in(table) > MOST_ROWS:
+            cause = _("%(table)s in %(file)s has over %(rows)d million rows. Import fewer terms.")
+            raise InputError(
+                cause % {"table": table.name, "file": name, "rows": MOST_ROWS // 10**6}
+            )
+
+
+def _tables(zipped: ZipFile, name: str) -> dict[str, ZipInfo]:
+    tables: dict[str, ZipInfo] = {}
+    for entry in zipped.infolist():
+        file = PureWindowsPath(entry.filename).name.lower()
+        if file not in _FILES or entry.is_dir():
+            continue
+        details = {"file": name, "table": file}
+        if file in tables:
+            raise InputError(_("%(file)s holds %(table)s twice. Zip one bundle only.") % details)
+        if entry.flag_bits & _ENCRYPTED:
+            raise InputError(_("%(file)s has a password. Zip it again without one.") % details)
+        if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise InputError(_("%(file)s is packed in an unusual way. Use Deflate.") % details)
+        tables[file] = entry
+    if sum(entry.file_size for entry in tables.values()) > LARGEST_UNPACKED:
+        cause = _("%(file)s unpacks to more than %(size)d MB. Import fewer terms at a time.")
+        raise InputError(cause % {"file": name, "size": LARGEST_UNPACKED >> 20})
+    return tables
+
+
+def _rows_in(file: Path) -> int:
+    try:
+        return int(pl.scan_parquet(file, glob=False).select(pl.len()).collect().item())
+    except pl.exceptions.PolarsError:
+        return 0  # reading the table names the fault

@@ -1,0 +1,151 @@
+"""Storing a bundle's finished courses as history. Loads Polars, so pages keep away from it."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from courselight.adapters.bundle.archive import unpack_bundle
+from courselight.adapters.interface import Page, Roster
+from courselight.errors import InputError, NotFoundError
+from courselight.i18n import _
+from courselight.records.members import Member
+from courselight.records.periods import BEGINNING, Period
+from courselight.records.streams import Stream
+from courselight.roles import Role
+from courselight.services.history.bundle_terms import BundleCourse, finished_courses
+from courselight.services.history.removal import remove_members
+from courselight.services.jobs.attempts import report_progress
+from courselight.services.roster import member_ids
+from courselight.services.site import Site
+from courselight.services.sources import ensure_source
+from courselight.services.sync.pages import receive, store_roster
+from courselight.services.sync.portions import in_portions
+from courselight.services.uploads.reading import read_upload, working_folder
+from courselight.store.frames import append
+from courselight.store.tables.activity import Source
+from courselight.store.tables.courses import Course
+from courselight.store.tables.history import AuditGroup, Origin, PastCourse
+from courselight.store.tables.platforms import Deployment
+from courselight.store.tables.uploads import Upload
+
+# Before every id, so that none can be taken for a course or a person of the LMS.
+_PREFIX = "bundle:"
+
+Progress = Callable[[float, str], object]
+
+
+@dataclass(frozen=True)
+class Imported:
+    courses: int
+    enrolments: int
+    skipped: dict[str, int]  # courses, by reason
+
+
+def import_uploaded_bundle(site: Site, upload_id: int) -> None:
+    def read(upload: Upload, path: Path) -> dict[str, Any]:
+        assert upload.platform_id is not None
+        return asdict(import_archive(site, upload.platform_id, path, upload.name, report_progress))
+
+    read_upload(site, upload_id, read)
+
+
+def import_archive(
+    site: Site, platform_id: int, archive: Path, name: str, progress: Progress
+) -> Imported:
+    """Messages call the zip file `name`."""
+    with working_folder(site) as folder:
+        unpack_bundle(archive, name, folder)
+        try:
+            return import_bundle(site, platform_id, folder, progress)
+        except InputError as error:
+            raise InputError(str(error).replace(str(folder), name)) from None
+
+
+def import_bundle(site: Site, platform_id: int, folder: Path, progress: Progress) -> Imported:
+    """Bad input stores nothing. A course that was imported before is replaced."""
+    deployment_id = _deployment_id(site, platform_id)
+    progress(0.05, _("Checking the bundle"))
+    courses, skipped = finished_courses(folder, site.now())
+    for done, course in enumerate(courses):
+        progress(0.2 + 0.8 * done / len(courses), _("Storing %s") % course.title)
+        _store(site, deployment_id, course)
+    enrolments = sum(course.tables["enrolments"].height for course in courses)
+    return Imported(len(courses), enrolments, skipped)
+
+
+def _deployment_id(site: Site, platform_id: int) -> int:
+    """The one that has earlier imports, so that they are found again."""
+    imports = select(Course.id).join(PastCourse).filter_by(origin=Origin.BUNDLE)
+    has_imports = imports.where(Course.deployment_id == Deployment.id).exists()
+    deployments = select(Deployment.id).filter_by(platform_id=platform_id)
+    with site.database.read() as session:
+        found = session.scalar(
+            deployments.order_by(has_imports.desc(), Deployment.approved.desc(), Deployment.id)
+        )
+    if found is None:
+        raise NotFoundError(_("There is no platform %d with a deployment.") % platform_id)
+    return found
+
+
+def _store(site: Site, deployment_id: int, given: BundleCourse) -> None:
+    """In several short transactions. The course counts as history only after the last."""
+    tables = {name: _with_own_ids(rows) for name, rows in given.tables.items()}
+    with site.database.write() as session:
+        course = _emptied_course(site, session, deployment_id, given)
+        source = ensure_source(session, course.id, "imported_bundle")
+    enrolments = tables["enrolments"].rename({"learner": "lms_id"}).to_dicts()
+    store_roster(site, source, Roster([Member(role=Role.STUDENT, **row) for row in enrolments]))
+    for stream in (Stream.ITEMS, Stream.ASSESSMENTS, Stream.SUBMISSIONS):
+        if stream in tables:
+            receive(site, source, stream, [Page(tables[stream])], analyse=False)
+    if "events" in tables:
+        page = Page(tables["events"], covers=Period(BEGINNING, given.end))
+        receive(site, source, Stream.EVENTS, in_portions(page), analyse=False)
+    with site.database.write() as session:
+        if "groups" in tables:
+            _store_groups(session, course, tables["groups"].unique())
+        session.get_one(PastCourse, course.id).imported_at = site.now()
+
+
+def _with_own_ids(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(learner=_PREFIX + pl.col("learner")) if "learner" in rows else rows
+
+
+def _emptied_course(
+    site: Site, session: Session, deployment_id: int, given: BundleCourse
+) -> Course:
+    """The same id in another term is another course, as warehouses often name runs alike."""
+    key = {"deployment_id": deployment_id, "lms_id": _PREFIX + given.id}
+    course = session.scalar(
+        select(Course)
+        .filter_by(**key)
+        .join(PastCourse)
+        .filter_by(origin=Origin.BUNDLE)
+        .where(Course.starts_at < given.end, Course.ends_at > given.start)
+        .order_by((Course.starts_at == given.start).desc(), Course.starts_at.desc())
+        .limit(1)
+    )
+    if course is None:
+        course = Course(**key, created_at=site.now())
+    else:
+        session.execute(delete(Source).filter_by(course_id=course.id))
+        remove_members(session, course.id)
+    course.context_id = f"{_PREFIX}{given.id}:{given.start.isoformat()}"
+    course.title, course.series, course.timezone = given.title, given.series, given.timezone
+    course.starts_at, course.ends_at = given.start, given.end
+    session.add(course)
+    session.flush()
+    session.merge(PastCourse(course_id=course.id, origin=Origin.BUNDLE, imported_at=None))
+    return course
+
+
+def _store_groups(session: Session, course: Course, groups: pl.DataFrame) -> None:
+    learners = groups["learner"].unique().to_list()
+    person_id = pl.col("learner").replace_strict(learners, member_ids(session, course, learners))
+    rows = groups.select("attribute", "value", person_id=person_id, course_id=course.id)
+    append(session, AuditGroup, rows)

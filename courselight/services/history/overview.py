@@ -1,0 +1,122 @@
+"""The past courses of the whole site, for the admin. Counts only: the console shows no student."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import Select, func, or_, select
+from sqlalchemy.orm import Session, joinedload
+
+from courselight.i18n import _
+from courselight.services.history.catalogue import queue_import
+from courselight.services.history.finished import finished_course_ids
+from courselight.services.history.outcomes import decide_outcomes
+from courselight.services.history.paging import Paged, page_of
+from courselight.services.jobs.queue import enqueue
+from courselight.services.site import Site
+from courselight.services.sources import lock_course
+from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.history import Origin, PastCourse
+from courselight.store.tables.jobs import Job, JobState
+from courselight.store.tables.platforms import Deployment, Platform
+
+
+@dataclass(frozen=True)
+class PastTerm:
+    course: Course
+    past: PastCourse | None  # None where a connected source gave the outcomes
+    outcomes: Counter[str | None]
+    job: Job | None  # that imports or removes it, unless that is done
+
+    @property
+    def pass_rate(self) -> float | None:
+        """Those who withdrew did not pass."""
+        known = self.outcomes.total() - self.outcomes[None]
+        return self.outcomes["pass"] / known if known else None
+
+    @property
+    def working(self) -> bool:
+        return self.job is not None and self.job.finished_at is None
+
+    @property
+    def error(self) -> str | None:
+        if self.job:
+            return self.job.error
+        if self.past and self.past.imported_at is None:
+            return _("Its import has not finished.")
+        return self.past.error if self.past else None
+
+
+def past_terms(site: Site, search: str = "", page: int = 1) -> Paged[PastTerm]:
+    """The latest come first."""
+    with_platform = joinedload(Course.deployment).joinedload(Deployment.platform)
+    with site.database.read() as session:
+        found = page_of(session, _listed(session, search).options(with_platform), page)
+        return Paged([_term(session, course) for course in found.rows], found.total, found.number)
+
+
+def selected_courses(site: Site, course_ids: Collection[int] | None, search: str) -> list[Course]:
+    """Those of `course_ids` that are history, or with None all that `search` finds."""
+    with site.database.read() as session:
+        listed = session.scalars(_listed(session, search))
+        return [course for course in listed if course_ids is None or course.id in course_ids]
+
+
+def set_pass_mark(site: Site, course_id: int, pass_mark: float | None) -> bool:
+    """Without a pass mark, completion decides. False where the outcomes came from a bundle."""
+    with site.database.write() as session:
+        course, past = lock_course(session, course_id), session.get(PastCourse, course_id)
+        if past is None or past.origin is not Origin.LMS:
+            return False
+        past.pass_mark = pass_mark
+        if past.imported_at:
+            decide_outcomes(session, course, past)
+        return True
+
+
+def import_again(site: Site, course_id: int) -> bool:
+    """False where there is no LMS to ask."""
+    with site.database.write() as session:
+        past = session.get(PastCourse, course_id)
+        if past is None or past.origin is not Origin.LMS:
+            return False
+        queue_import(site, session, course_id, past.pass_mark)
+        return True
+
+
+def ask_to_remove(site: Site, course_id: int) -> None:
+    with site.database.write() as session:
+        enqueue(site, session, "remove_past_course", course_id=course_id)
+
+
+def _listed(session: Session, search: str) -> Select[Course]:
+    platforms = session.scalars(select(Platform.id)).all()
+    finished = [one for platform in platforms for one in finished_course_ids(session, platform)]
+    return (
+        select(Course)
+        .outerjoin(PastCourse)
+        .where(or_(~PastCourse.removed, Course.id.in_(finished)))
+        .where(Course.title.icontains(search.strip(), autoescape=True))
+        .order_by(Course.ends_at.desc(), Course.title, Course.id)
+    )
+
+
+def _term(session: Session, course: Course) -> PastTerm:
+    outcomes = session.execute(
+        select(Membership.outcome, func.count())
+        .where(Membership.course_id == course.id, Membership.is_student)
+        .group_by(Membership.outcome)
+    )
+    job = session.scalar(
+        select(Job)
+        .filter_by(course_id=course.id)
+        .where(Job.kind.in_(("import_past_course", "remove_past_course")))
+        .order_by(Job.id.desc())
+        .limit(1)
+    )
+    return PastTerm(
+        course,
+        session.get(PastCourse, course.id),
+        Counter(dict(outcomes.all())),
+        job if job and job.state is not JobState.DONE else None,
+    )
