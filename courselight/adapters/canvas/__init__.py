@@ -1,0 +1,1 @@
+"""Canvas: its REST API, its Live Events and its exports."""

@@ -1,0 +1,1 @@
+"""Access to Canvas beyond LTI: tokens, consent and Live Events."""

@@ -1,0 +1,1 @@
+from tests.support.canvas import canvas, pauses  # noqa: F401
