@@ -3,15 +3,12 @@
 The clients run on the same machine as the server, and take their share of its cores.
 """
 
-import os
-import subprocess
-import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
 from http.client import HTTPConnection
 from statistics import quantiles
@@ -21,7 +18,7 @@ from flask import Flask, request
 from sqlalchemy import func, select, text
 
 from benchmarks.answer_history import PAST_ANSWERS, QUESTIONS, STUDENTS, make_class
-from courselight.cli.web_server import _THREADS
+from benchmarks.servers import serving_peer, serving_tool
 from courselight.practice.planning import SESSION_LENGTH
 from courselight.services.site import Site, open_site
 from courselight.settings import Settings, load_settings
@@ -30,7 +27,7 @@ from courselight.store.tables.courses import Membership
 from courselight.store.tables.practice import Answer
 from courselight.web import cookies
 from tests.support.clients import session_token
-from tests.support.servers import free_port, postgres_server, running, wait_until
+from tests.support.servers import free_port, postgres_server
 
 CONNECTIONS = 16
 STEADY_RATE = 100  # a second
@@ -125,20 +122,6 @@ def peak(actions: Sequence[Action]) -> float:
     return len(actions) / (time.perf_counter() - begin)
 
 
-@contextmanager
-def serving(settings: Settings, *command: str) -> Iterator[Server]:
-    environment = os.environ | settings.as_environment()
-    with running([sys.executable, "-m", *command], env=environment, stdout=subprocess.DEVNULL):
-
-        def replies() -> bool:
-            probe = HTTPConnection("127.0.0.1", settings.port)
-            probe.request("GET", "/healthz")
-            return bool(probe.getresponse().read())
-
-        wait_until(replies)
-        yield Server(settings.port)
-
-
 def compare(site: Site, students: list[Student], tool: Server, bare: Server) -> None:
     def report(what: str, figure: str) -> None:
         click.echo(f"{what:<44}{figure}")
@@ -184,11 +167,9 @@ def main(postgresql: bool) -> None:
         with site.database.write() as session:
             session.execute(text("CREATE TABLE bare (value INTEGER)"))
 
-        tool = stack.enter_context(serving(settings, "courselight", "web"))
-        beside = settings.model_copy(update={"port": free_port()})
-        granian = f"granian --interface wsgi --http 1 --no-ws --no-log --port {beside.port}"
-        granian += f" --blocking-threads {_THREADS} --factory benchmarks.answer:bare_application"
-        compare(site, students, tool, stack.enter_context(serving(beside, *granian.split())))
+        tool = stack.enter_context(serving_tool(settings))
+        bare = stack.enter_context(serving_peer(settings, "benchmarks.answer:bare_application"))
+        compare(site, students, Server(tool), Server(bare))
 
 
 if __name__ == "__main__":

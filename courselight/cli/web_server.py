@@ -1,5 +1,6 @@
 """The application on granian, which runs it in a process of its own."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -21,9 +22,9 @@ _THREADS = 8  # a launch waits on the LMS for its keys; the database pool holds 
 _STOP_SECONDS = 5
 
 
-def run_web_server(settings: Settings) -> None:
+def run_web_server(settings: Settings, factory: str = f"{__name__}:application") -> None:
     Granian(
-        f"{__name__}:application",
+        factory,
         factory=True,
         interface=Interfaces.WSGI,
         address=str(listening_address(settings)),
@@ -47,7 +48,9 @@ def application() -> "Flask":
 
     start_logging("web")
     Thread(target=_stop_with_parent, daemon=True).start()
-    return create_app(waking_workers(open_site(load_settings())))
+    app = create_app(waking_workers(open_site(load_settings())))
+    gc.freeze()  # or each full collection walks all that was imported, stalling a request for 80 ms
+    return app
 
 
 def _stop_with_parent() -> None:

@@ -26,9 +26,9 @@ _PUBLIC_URL_CURE = N_(
 )
 _BLOCKED_CURE = N_(
     "Moodle blocks private addresses, and ports other than 80 and 443. Under Site administration > "
-    "General > Security > HTTP security, take the range that holds %(host)s out of “cURL blocked "
-    "hosts list” and add %(port)s to “cURL allowed ports list”. Moodle must also trust "
-    "Courselight's certificate."
+    "General > Security > HTTP security, take the entries that match %(host)s, by address or by "
+    "name, out of “cURL blocked hosts list”, and add %(port)s to “cURL allowed ports list”. Moodle "
+    "must also trust Courselight's certificate."
 )
 _CLIENT_CURE = N_(
     "Check the client id, the access token URL and its audience (a trailing slash matters), that "

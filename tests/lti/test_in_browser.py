@@ -15,7 +15,9 @@ pytestmark = [sqlite_only, pytest.mark.usefixtures("tool_url")]
 
 COURSE_PAGE = """<!doctype html><title>LMS</title>
 <form method="post" action="{{ login }}" target="tool">
-{% for name, value in fields.items() %}<input type="hidden" name="{{ name }}" value="{{ value }}">{% endfor %}
+{% for name, value in fields.items() %}
+<input type="hidden" name="{{ name }}" value="{{ value }}">
+{% endfor %}
 </form><iframe name="tool" width="600" height="150"></iframe>
 <script>
   const kept = {};
@@ -23,7 +25,8 @@ COURSE_PAGE = """<!doctype html><title>LMS</title>
     if (data.subject === "lti.frameResize") document.querySelector("iframe").height = data.height;
     if (!{{ replies | tojson }} || !data.key) return;
     kept[data.key] ??= data.value;
-    source.postMessage({ ...data, subject: data.subject + ".response", value: kept[data.key] }, origin);
+    const subject = data.subject + ".response";
+    source.postMessage({ ...data, subject, value: kept[data.key] }, origin);
   });
   document.forms[0].submit();
 </script>"""

@@ -188,7 +188,15 @@ def test_a_foreign_target_link_is_never_followed(lms, client):
 
 CLAIMS = ["iss", "aud", "azp", "sub", "iat", "exp", "nbf", "nonce", "name", "email"] + [
     f"{CLAIM}{name}"
-    for name in "version deployment_id roles context resource_link custom tool_platform".split()
+    for name in [
+        "version",
+        "deployment_id",
+        "roles",
+        "context",
+        "resource_link",
+        "custom",
+        "tool_platform",
+    ]
 ]
 TEXT = st.text(max_size=5) | st.sampled_from(["\0", "\ud800", "x" * 300])
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | TEXT
