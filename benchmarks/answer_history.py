@@ -7,7 +7,7 @@ from sqlalchemy import insert, select, text
 
 from courselight.practice.planning import SESSION_LENGTH, Aim
 from courselight.services.practice.memories import rebuild_memories
-from courselight.services.questions.bank import add_questions
+from courselight.services.questions.saving import add_questions
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.practice import Answer, PracticeSession, PracticeStep
@@ -42,7 +42,9 @@ def _question(name: str):
     """No two share a text, so that none profits from another's cached Markdown."""
     return make_question(
         prompt=f"In study {name}, a few very high incomes join a sample. What changes **least**?",
-        options=[{"text": f"Measure `{n}` of study {name}", "correct": n == 0} for n in range(4)],
+        options=[
+            {"text": f"Measure `{n}` of study {name}", "fraction": int(n == 0)} for n in range(4)
+        ],
         explanation=f"In study {name} it depends only on the *middle* of the ordered values. " * 3,
     )
 

@@ -10,7 +10,8 @@ from courselight.demo.question_banks import SAMPLE_BANK, read_bank
 from courselight.errors import NotFoundError
 from courselight.lti.registration import PlatformDetails
 from courselight.services import admins, platforms
-from courselight.services.questions.bank import add_questions, list_topics
+from courselight.services.questions.bank import list_topics
+from courselight.services.questions.saving import add_questions
 from courselight.services.site import Site
 from courselight.services.sources import connect_source
 from courselight.store.tables.courses import Course

@@ -3,7 +3,7 @@
 import tomllib
 from importlib.resources import files
 
-from courselight.practice.questions.single_choice import Option, SingleChoice
+from courselight.practice.questions.choices import Option, SingleChoice
 
 SAMPLE_BANK = "sample"
 
@@ -15,5 +15,5 @@ def read_bank(name: str) -> dict[str, list[SingleChoice]]:
 
 
 def _question(prompt: str, right: str, wrong: list[str], explanation: str) -> SingleChoice:
-    options = Option(text=right, correct=True), *(Option(text=text) for text in wrong)
+    options = Option(text=right, fraction=1), *(Option(text=text) for text in wrong)
     return SingleChoice(prompt=prompt, options=options, explanation=explanation)

@@ -1,25 +1,177 @@
-"""Authors' Markdown as HTML that is safe to put in a page."""
+"""Authors' text as HTML that is safe to put in a page.
 
+A text is Markdown, unless it begins with `<html>`, as imported HTML does. Both may hold LaTeX, and
+images of the course as `image:NAME`.
+"""
+
+import re
+from collections.abc import Sequence
 from functools import lru_cache
+from html import escape, unescape
+from typing import Any
 
-import nh3
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-# Without HTML, text such as `List<String>` stays as it was typed.
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-# Most sites refuse to open inside the LMS's frame.
-_CLEANER = nh3.Cleaner(set_tag_attribute_values={"a": {"target": "_blank"}})
+from courselight.practice.markup import TAG, change_words, clean
+from courselight.practice.maths import to_mathml
+
+IMAGE_PATH = "/images/"
+IMAGE_NAME = re.compile(r"image:([0-9a-f]{64})")
+
+_OPENING, _CLOSING = "<html>", "</html>"
+# Each stops at the next opening, so that unclosed ones cost no more than their length.
+_FORMULA = re.compile(
+    r"\\\((?P<inline>(?:(?!\\\().)+?)\\\)|\\\[(?P<block>(?:(?!(?<!\\)\\\[).)+?)\\\]"
+    r"|\$\$(?P<either>.+?)\$\$",
+    re.DOTALL,
+)
+_SMALL_TAG = re.compile(r"</?su[bp]>|<br ?/?>")
+_ANY_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
+_LONE_PARAGRAPH = re.compile(r"<p(?: dir=\"ltr\")?>((?:(?!<p[ >]).)*?)(?:<br>)?</p>", re.DOTALL)
+_BREAK = re.compile(r"</?(?:br|p|div|li|t[dh]|h\d|d[dt])\b")
 
 
 @lru_cache(maxsize=16_384)
 def render(source: str) -> Markup:
-    return Markup(_CLEANER.clean(_PARSER.render(source)))
+    return _finish(_from_html(source) if is_html(source) else _PARSER.render(source))
 
 
 @lru_cache(maxsize=32_768)
 def render_phrase(source: str) -> Markup:
     """For an option, where a single line such as "> 5" or "- 3" is no quotation or list."""
-    if "\n" in source:
+    if "\n" in source or is_html(source):
         return render(source)
-    return Markup(_CLEANER.clean(_PARSER.renderInline(source)))
+    return _finish(_PARSER.renderInline(source))
+
+
+def to_plain(source: str) -> str:
+    """The words alone, on one line: for lists, searches and drop-downs."""
+    words = TAG.sub(_as_words, str(render_phrase(source)))
+    return " ".join(unescape(words).split())
+
+
+def to_html(source: str) -> str:
+    """For an export: formulas stay LaTeX, and images stay `image:NAME`."""
+    if is_html(source):
+        return clean(_inside(source))
+    write = _KEEPING_LATEX.render if "\n" in source else _KEEPING_LATEX.renderInline
+    return clean(write(source)).strip()
+
+
+def is_html(source: str) -> bool:
+    return source.startswith(_OPENING)
+
+
+def from_html(html: str) -> str:
+    """The text to store for this HTML: cleaned, and as bare words where those show the same."""
+    cleaned = clean(html).strip()
+    if lone := _LONE_PARAGRAPH.fullmatch(cleaned):
+        cleaned = lone[1].strip()
+    words = " ".join(unescape(cleaned).split())
+    if "<" not in cleaned and _shows_as_typed(words):
+        return words
+    return f"{_OPENING}{cleaned}{_CLOSING}"
+
+
+def from_plain(text: str) -> str:
+    """The text to store for words in which nothing but LaTeX has a special meaning."""
+    return from_html(escape(text.strip()).replace("\n", "<br>"))
+
+
+def from_markdown(text: str) -> str:
+    """The text to store for Markdown that, unlike ours, may hold any HTML."""
+    if _ANY_TAG.search(_SMALL_TAG.sub("", text)):
+        return from_html(_WITH_HTML.render(text))
+    return text.strip()
+
+
+def _shows_as_typed(words: str) -> bool:
+    shown = unescape(_KEEPING_LATEX.render(words))
+    return not words or (shown == f"<p>{words}</p>\n" and not is_html(words))
+
+
+def _inside(source: str) -> str:
+    return source.removeprefix(_OPENING).removesuffix(_CLOSING)
+
+
+def _from_html(source: str) -> str:
+    return change_words(clean(_inside(source)), _with_formulas, but_in={"code", "pre", "math"})
+
+
+def _with_formulas(text: str) -> str:
+    def convert(found: re.Match[str]) -> str:
+        alone = found["either"] is not None and found[0] == text.strip()
+        latex = unescape(found["inline"] or found["block"] or found["either"])
+        return to_mathml(latex.replace("\xa0", " "), display=alone or bool(found["block"]))
+
+    return _FORMULA.sub(convert, text)
+
+
+def _finish(html: str) -> Markup:
+    return Markup(TAG.sub(_place_image, clean(html)))
+
+
+def _place_image(tag: re.Match[str]) -> str:
+    if not tag[0].startswith("<img"):
+        return tag[0]
+    attributes = dict(_ATTRIBUTE.findall(tag[0]))
+    address, alt = attributes.get("src", ""), attributes.setdefault("alt", "")
+    if stored := IMAGE_NAME.fullmatch(address):
+        attributes["src"] = IMAGE_PATH + stored[1]
+        return "<img" + "".join(f' {name}="{value}"' for name, value in attributes.items()) + ">"
+    label = escape(unescape(alt or address))
+    # Loading it from another site would tell that site who is studying what.
+    if address.startswith(("http:", "https:")):
+        return f'<a href="{address}" target="_blank" rel="noopener noreferrer">{label}</a>'
+    return label
+
+
+def _as_words(tag: re.Match[str]) -> str:
+    if tag[0].startswith("<img"):
+        return f" {dict(_ATTRIBUTE.findall(tag[0]))['alt']} "
+    return " " if _BREAK.match(tag[0]) else ""
+
+
+def _read_formula_or_small_tag(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] == "\\":
+        found = _FORMULA.match(state.src, state.pos, state.posMax)
+    else:
+        found = _SMALL_TAG.match(state.src, state.pos, state.posMax)
+    if found and not silent:
+        if found.re is _SMALL_TAG:
+            state.push("html_inline", "", 0).content = found[0]
+        else:
+            token = state.push("math_inline" if found["inline"] else "math_block", "math", 0)
+            token.content = found["inline"] or found["block"]
+    if found:
+        state.pos = found.end()
+    return found is not None
+
+
+def _parser(*, html: bool, keep_latex: bool) -> MarkdownIt:
+    def write_formula(_renderer: Any, tokens: Sequence[Token], index: int, *_rest: Any) -> str:
+        latex, display = tokens[index].content.strip(), tokens[index].type == "math_block"
+        if keep_latex:
+            return escape(rf"\[{latex}\]" if display else rf"\({latex}\)", quote=False)
+        return to_mathml(latex, display=display)
+
+    parser = MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
+    # With neither spaces nor digits beside the signs, "$5 or $6" stays as it is.
+    dollarmath_plugin(
+        parser, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )
+    parser.inline.ruler.before("escape", "formula_or_small_tag", _read_formula_or_small_tag)
+    for kind in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(kind, write_formula)
+    return parser
+
+
+# Without HTML, text such as `List<String>` stays as it was typed.
+_PARSER = _parser(html=False, keep_latex=False)
+_KEEPING_LATEX = _parser(html=False, keep_latex=True)
+_WITH_HTML = _parser(html=True, keep_latex=True)

@@ -1,11 +1,13 @@
 """One question of a session, as a page may see it before and after it is answered."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from random import Random
 
 from courselight.practice.questions.base import Fields, Response
 from courselight.practice.questions.content import Content
+from courselight.practice.questions.details import Material
 from courselight.practice.repetition import is_right
 
 
@@ -35,6 +37,8 @@ class Marked:
     explanation: str
     right: bool
     due_at: datetime
+    score: float
+    materials: Sequence[Material]
 
 
 @dataclass(frozen=True)
@@ -47,11 +51,21 @@ class Step:
         return Asked(self.heading, self.content.ask(self._random()), missed_before)
 
     def read(self, fields: Fields) -> Response:
-        return self.content.read(fields, self._random())
+        return {} if "pass" in fields else self.content.read(fields, self._random())
 
-    def review(self, response: Response, score: float, due_at: datetime) -> Marked:
+    def review(
+        self, response: Response, score: float, due_at: datetime, materials: Sequence[Material]
+    ) -> Marked:
         review = self.content.review(response, self._random())
-        return Marked(self.heading, review, self.content.explanation, is_right(score), due_at)
+        return Marked(
+            self.heading,
+            review,
+            self.content.explanation,
+            is_right(score),
+            due_at,
+            score,
+            materials,
+        )
 
     def _random(self) -> Random:
         return Random(f"{self.session_seed}:{self.heading.position}")

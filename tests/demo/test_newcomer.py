@@ -61,7 +61,7 @@ def answer(tool, *, rightly):
     """Answers the question on show, checks its explanation, and gives its prompt."""
     prompt = tool.locator("#prompt").inner_text().strip()
     bank = {one.prompt: one for topic in read_bank("statistics").values() for one in topic}
-    option = next(option for option in bank[prompt].options if option.correct == rightly)
+    option = next(option for option in bank[prompt].options if option.fraction == rightly)
     tool.get_by_role("radio", name=option.text, exact=True).check()
     tool.get_by_role("button", name="Check answer").click()
     expect(tool.get_by_role("heading", name="Correct" if rightly else "Not quite")).to_be_visible()

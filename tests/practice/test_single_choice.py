@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from courselight.errors import InputError
+from courselight.practice.questions.choices import Option
 from courselight.practice.questions.content import read_content
-from courselight.practice.questions.single_choice import Option
 from tests.support.questions import make_question
 
 
 @given(st.integers(2, 26), st.integers(0, 25), st.integers())
 def test_only_the_option_shown_with_the_right_text_is_marked_right(count, right, seed):
     right %= count
-    options = [Option(text=str(index), correct=index == right) for index in range(count)]
+    options = [Option(text=str(index), fraction=index == right) for index in range(count)]
     question = read_content(make_question(options=options).model_dump(mode="json"))
 
     for place, text in enumerate(question.ask(Random(seed))):
@@ -39,12 +39,11 @@ def test_anything_but_one_offered_option_is_refused(sent):
 @pytest.mark.parametrize(
     ("options", "fault"),
     [
-        ([("a", False), ("b", False)], "Exactly one"),
-        ([("a", True), ("b", True)], "Exactly one"),
+        ([("a", False), ("b", False)], "must be correct"),
         ([("a", True), (" a", False)], "same text"),
         ([("a", True)], "at least 2"),
     ],
 )
 def test_a_question_that_cannot_be_answered_is_refused(options, fault):
     with pytest.raises(ValidationError, match=fault):
-        make_question(options=[Option(text=text, correct=correct) for text, correct in options])
+        make_question(options=[Option(text=text, fraction=correct) for text, correct in options])

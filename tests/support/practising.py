@@ -2,7 +2,7 @@
 
 from courselight.services.practice.answering import answer, resume
 from courselight.services.practice.starting import start_session
-from courselight.services.questions.bank import add_questions
+from courselight.services.questions.saving import add_questions
 from tests.support.factories import viewer_of
 from tests.support.questions import make_question
 

@@ -1,13 +1,13 @@
 """Questions whose right option can be told from its text."""
 
-from courselight.practice.questions.single_choice import Option, SingleChoice
-from courselight.services.questions.bank import add_questions
+from courselight.practice.questions.choices import Option, SingleChoice
+from courselight.services.questions.saving import add_questions
 
 
 def make_question(name="Q", **fields):
     defaults = {
         "prompt": f"Prompt {name}",
-        "options": [Option(text="Alpha", correct=True), Option(text="Beta"), Option(text="Gamma")],
+        "options": [Option(text="Alpha", fraction=1), Option(text="Beta"), Option(text="Gamma")],
         "explanation": f"Because of {name}",
     }
     return SingleChoice(**defaults | fields)

@@ -19,6 +19,7 @@ from tests.support.site import sqlite_only
 PUBLIC = {
     "static",
     "health.healthz",
+    "images.show",
     "sign_in.form",
     "sign_in.submit",
     "lti.launching.login",

@@ -1,15 +1,71 @@
 """A question of any type. A new type joins `Content` and brings a template of its own name."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
-from courselight.practice.questions.single_choice import SingleChoice
+from courselight.i18n import N_
+from courselight.practice.markdown import IMAGE_NAME
+from courselight.practice.questions.choices import MultipleChoice, SingleChoice, TrueFalse
+from courselight.practice.questions.gaps import Gaps
+from courselight.practice.questions.image_areas import ImageAreas
+from courselight.practice.questions.matching import Matching
+from courselight.practice.questions.numeric import Numeric
+from courselight.practice.questions.sequencing import Sequencing
+from courselight.practice.questions.short_answer import ShortAnswer
 
-Content = Annotated[SingleChoice, Field(discriminator="type")]
+Content = Annotated[
+    SingleChoice
+    | MultipleChoice
+    | TrueFalse
+    | ShortAnswer
+    | Numeric
+    | Gaps
+    | Matching
+    | Sequencing
+    | ImageAreas,
+    Field(discriminator="type"),
+]
+
+TYPE_NAMES = {
+    "single_choice": N_("Single choice"),
+    "multiple_choice": N_("Multiple choice"),
+    "true_false": N_("True or false"),
+    "short_answer": N_("Short answer"),
+    "numeric": N_("Number"),
+    "gaps": N_("Text with gaps"),
+    "matching": N_("Matching"),
+    "sequencing": N_("Sequence"),
+    "image_areas": N_("Image areas"),
+}
 
 _CONTENT: TypeAdapter[Content] = TypeAdapter(Content)
+_NOT_WORDING = {"type", "kind", "grading", "unit_penalty_of"}
 
 
 def read_content(stored: dict[str, Any]) -> Content:
     return _CONTENT.validate_python(stored)
+
+
+def stored_form(content: Content) -> dict[str, Any]:
+    return content.model_dump(mode="json", exclude_none=True)
+
+
+def texts_of(content: Content) -> list[str]:
+    """Everything that the author wrote, answers included."""
+    return list(_texts(stored_form(content)))
+
+
+def images_of(content: Content) -> set[str]:
+    return {name for text in texts_of(content) for name in IMAGE_NAME.findall(text)}
+
+
+def _texts(stored: object) -> Iterator[str]:
+    if isinstance(stored, dict):
+        yield from _texts([part for name, part in stored.items() if name not in _NOT_WORDING])
+    elif isinstance(stored, list):
+        for part in stored:
+            yield from _texts(part)
+    elif isinstance(stored, str) and stored:
+        yield stored

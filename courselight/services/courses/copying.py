@@ -7,7 +7,7 @@ from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.roles import Role
 from courselight.services.access import Permission, Viewer
-from courselight.services.questions.bank import copy_bank
+from courselight.services.questions.copying import copy_bank
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
 

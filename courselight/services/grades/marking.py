@@ -1,6 +1,6 @@
 """Working out the scores of a course's columns."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -36,18 +36,18 @@ def update_scores(site: Site, course_id: int) -> None:
         if course is None or Feature.PRACTICE not in course_features(session, course):
             return
         columns = session.scalars(select(GradeColumn).filter_by(course_id=course_id)).all()
-        scores = [(column, _practice_scores(session, column)) for column in columns]
+        scores = [(column, _practice_scores(session, column, site.now())) for column in columns]
     with site.database.write() as session:
         for column, values in scores:
             set_scores(session, column, values)
 
 
-def _practice_scores(session: Session, column: GradeColumn) -> dict[int, float]:
+def _practice_scores(session: Session, column: GradeColumn, now: datetime) -> dict[int, float]:
     """As `link_targets.PRACTICE_RULE` tells it."""
     kind, topic_key = split_target(column.target)
     if kind != PRACTICE:
         return {}
-    questions = select(Question.id).where(usable_questions(column.course_id))
+    questions = select(Question.id).where(usable_questions(column.course_id, now))
     if topic_key:
         questions = questions.join(Topic).where(Topic.key == topic_key)
     total = session.execute(select(func.count()).select_from(questions.subquery())).scalar_one()

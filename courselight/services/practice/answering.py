@@ -15,6 +15,7 @@ from courselight.practice.questions.content import read_content
 from courselight.practice.steps import Asked, Heading, Marked, Step
 from courselight.services.access import Viewer
 from courselight.services.practice.memories import lock_student, remember
+from courselight.services.questions.materials import study_links
 from courselight.services.site import Site
 from courselight.store.tables.practice import Answer, Memory, PracticeSession, PracticeStep
 from courselight.store.tables.questions import Question, QuestionVersion, Topic
@@ -31,6 +32,8 @@ _STEPS: Select[*tuple[Any, ...]] = (
         PracticeSession.topic_key,
         QuestionVersion.question_id,
         QuestionVersion.content,
+        Question.course_id,
+        Question.materials,
         Topic.title,
         Answer.response,
         Answer.score,
@@ -91,12 +94,12 @@ def resume(site: Site, viewer: Viewer, session_id: int) -> Asked | Summary:
         if row.score is None:
             return _asked(row)
     missed = sum(row.missed for row in rows)
-    return Summary(session_id, rows[0].topic_key, [_marked(row) for row in rows], missed)
+    return Summary(session_id, rows[0].topic_key, [_marked(site, row) for row in rows], missed)
 
 
 def show_step(site: Site, viewer: Viewer, session_id: int, position: int) -> Asked | Feedback:
     row, following = _read_step(site, viewer, session_id, position)
-    return _asked(row) if row.score is None else Feedback(_marked(row), following)
+    return _asked(row) if row.score is None else Feedback(_marked(site, row), following)
 
 
 def answer(site: Site, viewer: Viewer, session_id: int, position: int, fields: Fields) -> Feedback:
@@ -106,7 +109,7 @@ def answer(site: Site, viewer: Viewer, session_id: int, position: int, fields: F
         if marked := _record(site, viewer, row, fields):
             return Feedback(marked, following)
         row, following = _read_step(site, viewer, session_id, position)
-    return Feedback(_marked(row), following)
+    return Feedback(_marked(site, row), following)
 
 
 def _record(site: Site, viewer: Viewer, row: _Row, fields: Fields) -> Marked | None:
@@ -124,7 +127,9 @@ def _record(site: Site, viewer: Viewer, row: _Row, fields: Fields) -> Marked | N
         given = {"version_id": row.version_id, "response": response, "score": score}
         connection.execute(_LOG, {**which, **given, "counts": viewer.counts, "answered_at": now})
         card = remember(connection, viewer.person_id, row.question_id, score, now)
-    return step.review(response, score, card.due_at)
+    return step.review(
+        response, score, card.due_at, study_links(site, row.course_id, row.materials)
+    )
 
 
 def _read_step(
@@ -145,7 +150,7 @@ def _read(site: Site, viewer: Viewer, steps: Select[*tuple[Any, ...]], **which: 
 def _step(row: _Row) -> Step:
     content = read_content(row.content)
     heading = Heading(
-        row.session_id, row.position, row.length, row.title, content.type, content.prompt
+        row.session_id, row.position, row.length, row.title, content.type, content.stem
     )
     return Step(heading, content, row.seed)
 
@@ -154,8 +159,9 @@ def _asked(row: _Row) -> Asked:
     return _step(row).ask(missed_before=bool(row.missed))
 
 
-def _marked(row: _Row) -> Marked:
-    return _step(row).review(row.response, row.score, row.due_at)
+def _marked(site: Site, row: _Row) -> Marked:
+    links = study_links(site, row.course_id, row.materials)
+    return _step(row).review(row.response, row.score, row.due_at, links)
 
 
 def _not_found() -> NotFoundError:

@@ -62,7 +62,7 @@ def overview(site: Site, viewer: Viewer, topic_key: str | None = None) -> Overvi
             func.count().filter(Memory.missed, ~due),
             func.min(Memory.due_at).filter(~due),
         )
-        .outerjoin(Question, (Question.topic_id == Topic.id) & usable_questions(course_id))
+        .outerjoin(Question, (Question.topic_id == Topic.id) & usable_questions(course_id, now))
         .outerjoin(
             Memory, (Memory.question_id == Question.id) & (Memory.person_id == viewer.person_id)
         )

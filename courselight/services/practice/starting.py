@@ -65,7 +65,7 @@ def start_session(
     now = site.now()
     with site.database.read() as session:
         connection = session.connection()
-        scope = usable_questions(viewer.course.id)
+        scope = usable_questions(viewer.course.id, now)
         if topic_id := _topic_id(connection, viewer, topic_key):
             scope &= Question.topic_id == topic_id
         else:

@@ -50,19 +50,17 @@
     if (message) problem.scrollIntoView({ block: "nearest" });
   };
 
-  const controls = (form) => [...form.querySelector("fieldset").elements];
-
   const setBusy = (form, busy) => {
     form.ariaBusy = busy ? "true" : null;
     form.querySelector("fieldset").disabled = busy;
   };
 
-  const submit = async (form) => {
+  const submit = async (form, button) => {
     const key = form.getAttribute("action");
-    const body = new URLSearchParams(new FormData(form));
-    const answer = controls(form).map(({ checked, value }) => ({ checked, value }));
+    const body = new URLSearchParams(new FormData(form, button));
+    const answer = [...body].filter(([name]) => name !== "csrf_token");
     stored((storage) => storage.setItem(key, JSON.stringify(answer)));
-    form.querySelector("button").focus({ preventScroll: true }); // a disabled control drops focus
+    form.querySelector("[data-check]").focus({ preventScroll: true }); // a disabled control drops focus
     setBusy(form, true);
     const reply = await deliver(key, body);
     if (!reply) return;
@@ -81,13 +79,19 @@
   const sendUnsent = (form) => {
     const answer = stored((storage) => JSON.parse(storage.getItem(form.getAttribute("action"))));
     if (!answer) return;
-    controls(form).forEach((control, index) => Object.assign(control, answer[index]));
-    form.requestSubmit();
+    const sent = new URLSearchParams(answer);
+    for (const control of form.querySelectorAll("fieldset :is(input, select)[name]")) {
+      const values = sent.getAll(control.name);
+      if (control.matches("[type=radio], [type=checkbox]")) control.checked = values.includes(control.value);
+      else control.value = values[0] ?? "";
+    }
+    form.dispatchEvent(new Event("question-shown", { bubbles: true })); // see answering.js
+    form.requestSubmit(sent.has("pass") ? form.elements.pass : null);
   };
 
   stage.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (!event.target.ariaBusy) submit(event.target);
+    if (!event.target.ariaBusy) submit(event.target, event.submitter);
   });
 
   stage.addEventListener("click", (event) => {
@@ -95,6 +99,7 @@
     if (!following || !event.target.closest("[data-next]")) return;
     event.preventDefault();
     stage.replaceChildren(following.content);
+    stage.dispatchEvent(new Event("question-shown", { bubbles: true }));
     stage.querySelector("h1").focus();
   });
 

@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Index, UniqueConstraint, and_
+from sqlalchemy import JSON, Index, UniqueConstraint, and_
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from courselight.practice.questions.details import Focus
 from courselight.store.tables.base import Base, owned_by
 
 
@@ -17,6 +18,7 @@ class Topic(Base):
     course_id: Mapped[int] = mapped_column(owned_by("courses.id"))
     key: Mapped[str]  # random, and kept by a copy, so that a copied link finds the copied topic
     title: Mapped[str]
+    released_at: Mapped[datetime | None]  # students get none of its questions before then
 
 
 class Question(Base):
@@ -29,8 +31,22 @@ class Question(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[int] = mapped_column(owned_by("courses.id"))
     topic_id: Mapped[int] = mapped_column(owned_by("topics.id"), index=True)
-    key: Mapped[str]  # random, and kept by a copy, so that copying again doubles nothing
+    key: Mapped[str]  # kept by a copy or an import, so that doing it again doubles nothing
     version: Mapped[int] = mapped_column(default=1)  # the number of the one that is asked now
+    removed_at: Mapped[datetime | None]  # the row stays, for the sake of students' answers
+
+    # See `practice.questions.details`.
+    name: Mapped[str] = mapped_column(default="")
+    draft: Mapped[bool] = mapped_column(default=False)
+    exam_only: Mapped[bool] = mapped_column(default=False)
+    focus: Mapped[Focus | None]
+    materials: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list)
+
+    # Derived, so that listing and searching read no content. SQLite folds only ASCII by itself.
+    type: Mapped[str]
+    excerpt: Mapped[str]  # the start of the prompt, as plain text
+    folded_name: Mapped[str] = mapped_column(default="")
+    words: Mapped[str]  # of the whole content, answers included, in folded case
 
 
 class QuestionVersion(Base):

@@ -14,7 +14,7 @@ from courselight.services.practice.answering import answer, resume
 from courselight.services.practice.memories import rebuild_memories
 from courselight.services.practice.overview import overview
 from courselight.services.practice.starting import start_session
-from courselight.services.questions.bank import revise_question
+from courselight.services.questions.saving import revise_question
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.practice import Answer, Memory
 from tests.support.factories import enrol, make_course, stored, viewer_of
@@ -198,7 +198,7 @@ def test_state_rebuilt_from_the_log_equals_the_live_state(site, clock, course, s
 def test_an_answer_is_marked_against_the_version_that_was_shown(site, course, student):
     [question] = fill_topic(site, course, 1)
     asked = resume(site, student, start_session(site, student))
-    options = [{"text": "Beta", "correct": True}, {"text": "Alpha"}]
+    options = [{"text": "Beta", "fraction": 1}, {"text": "Alpha"}]
     revise_question(site, course.id, question, make_question("revised", options=options))
 
     assert reply(site, student, asked).marked.right

@@ -4,7 +4,9 @@ import pytest
 from sqlalchemy import select
 
 from courselight.errors import InputError, NotFoundError
-from courselight.services.questions.bank import copy_bank, list_topics, revise_question
+from courselight.services.questions.bank import list_topics
+from courselight.services.questions.copying import copy_bank
+from courselight.services.questions.saving import revise_question
 from courselight.store.tables.questions import Question, QuestionVersion
 from tests.support.factories import make_course
 from tests.support.questions import fill_topic, make_question

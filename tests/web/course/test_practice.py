@@ -2,10 +2,10 @@
 
 import pytest
 
-from courselight.practice.questions.single_choice import Option
+from courselight.practice.questions.choices import Option
 from courselight.roles import Role
 from courselight.services.practice.overview import overview
-from courselight.services.questions.bank import add_questions
+from courselight.services.questions.saving import add_questions
 from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, viewer_of
 from tests.support.questions import fill_topic, make_question
@@ -110,7 +110,7 @@ def test_an_empty_bank_says_so_and_starts_nothing(client, course):
 
 def test_authors_text_stays_text(client, site, course):
     text = "<b>x</b>"
-    options = [Option(text=text, correct=True), Option(text="y")]
+    options = [Option(text=text, fraction=1), Option(text="y")]
     question = make_question(prompt=text, explanation=text, options=options)
     add_questions(site, course.id, text, [question])
     asked = press(client, home(client, course), "Start practising")

@@ -1,0 +1,38 @@
+"""LaTeX as MathML that needs neither a script nor an inline style."""
+
+import re
+from html import escape
+
+from math_core import LatexError, LatexToMathML
+
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+_STYLE = re.compile(r'(?: class="([^"<>]*)")? style="([^"<>]*)"')
+_COLOUR = re.compile(r"(?:^|;)\s*color:\s*(#[0-9A-Fa-f]{6})")
+# The pages' policy forbids the styles that the converter writes. questions.css has these instead.
+_CLASS_OF_STYLE = {
+    "text-align: left": "math-left",
+    "text-align: right": "math-right",
+    "padding-left: 0;": "math-flush-left",
+    "padding-right: 0;": "math-flush-right",
+    "border-top": "math-rule-top",
+    "border-bottom": "math-rule-bottom",
+    "border-left": "math-rule-left",
+    "border-right": "math-rule-right",
+}
+CLASSES = set(_CLASS_OF_STYLE.values())
+FAULT_CLASS = "math-fault"
+
+
+def to_mathml(latex: str, *, display: bool) -> str:
+    """A formula that cannot be converted is shown as it was typed, with the cause as its title."""
+    try:
+        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
+    except LatexError as error:
+        return f'<code class="{FAULT_CLASS}" title="{escape(str(error))}">{escape(latex)}</code>'
+    return _STYLE.sub(_without_style, mathml)
+
+
+def _without_style(found: re.Match[str]) -> str:
+    classes = [name for style, name in _CLASS_OF_STYLE.items() if style in found[2]]
+    colour = _COLOUR.search(found[2])
+    return f' class="{" ".join(classes)}"' + (f' mathcolor="{colour[1]}"' if colour else "")
