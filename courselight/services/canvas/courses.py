@@ -23,8 +23,12 @@ from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.grades import GradeColumn
 from courselight.store.tables.platforms import Deployment
 
-_IMPORTED = "past:"
+_IMPORTED, _FROM_A_BUNDLE = "past:", "bundle:"
 _SERVICE_URL = re.compile(r"/api/lti/courses/(\d+)/")
+
+
+def is_in_canvas(course: Course) -> bool:
+    return not course.context_id.startswith(_FROM_A_BUNDLE)
 
 
 def course_reference(course: Course) -> str:

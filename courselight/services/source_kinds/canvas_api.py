@@ -25,7 +25,8 @@ def _open(site: Site, course: Course, source: Source) -> "Adapter":
 
 
 def _applies(session: Session, course: Course) -> bool:
-    return courses.live_admin_token(session, course.deployment_id) is not None
+    token = courses.live_admin_token(session, course.deployment_id)
+    return token is not None and courses.is_in_canvas(course)
 
 
 kind = SourceKind(label=N_("Canvas"), open=_open, applies=_applies)

@@ -35,5 +35,5 @@ def _open(site: Site, course: Course, source: Source) -> "Adapter":
 kind = SourceKind(
     label=N_("Canvas page views"),
     open=_open,
-    applies=lambda session, course: _token(session, course) is not None,
+    applies=lambda session, course: courses.is_in_canvas(course) and bool(_token(session, course)),
 )

@@ -7,7 +7,8 @@ import pytest
 
 from courselight.errors import LastingError, PassingError
 from courselight.records.streams import Stream
-from courselight.services.canvas import credentials
+from courselight.services.canvas import credentials, settings
+from courselight.services.sync.schedule import queue_due_syncs
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.grades import GradeColumn
 from courselight.transport import Transport
@@ -29,6 +30,7 @@ from tests.support.canvas import (
     stored,
     sync,
 )
+from tests.support.jobs import run_due_jobs
 from tests.support.site import sqlite_only
 
 pytestmark = sqlite_only
@@ -206,10 +208,15 @@ def test_a_time_out_in_mid_page_keeps_what_came_and_the_next_sync_goes_on(connec
         connected.enrol(str(user))
         connected.click(str(user), connected.ago(days=2))
     connected.replies["/users/30/activity"] = [STALL]
-    with monkeypatch.context() as impatient:
-        impatient.setattr(credentials, "new_transport", lambda: Transport(seconds=0.7))
-        with pytest.raises(PassingError, match="in time"):
-            sync(connected)
+
+    class Impatient(Transport):
+        def request(self, method, url, **options):
+            self._seconds = 0.2 if connected.replies["/users/30/activity"] and "/30/" in url else 30
+            return super().request(method, url, **options)
+
+    monkeypatch.setattr(credentials, "new_transport", Impatient)
+    with pytest.raises(PassingError, match="in time"):
+        sync(connected)
     assert "20" in clicks_of(stored(connected))
     assert source_of(connected).feeds[Stream.EVENTS].periods == []
     connected.calls.clear()
@@ -294,6 +301,22 @@ def test_what_a_teacher_can_edit_does_not_aim_the_admins_token(canvas, site, ser
 def test_an_imported_course_is_read_by_its_number(canvas):
     canvas.install(admin_token=True, context_id="past:144")
     assert current(sync(canvas)) == {"11", "12", "13"}
+
+
+def test_a_course_from_a_bundle_is_not_looked_for_in_canvas(canvas):
+    canvas.install(admin_token=True, page_views=True, context_id="bundle:144")
+    canvas.calls.clear()
+    sync(canvas)
+    assert canvas.calls == []
+
+
+def test_a_new_admins_token_makes_its_courses_due_at_once(canvas, site):
+    canvas.install()
+    sync(canvas)
+    settings.set_admin_token(site, canvas.platform_id, ADMIN_TOKEN, page_views=False)
+    queue_due_syncs(site)
+    run_due_jobs(site, only=["sync_course"])
+    assert current(stored(canvas)) == {"11", "12", "13"}
 
 
 def test_a_teachers_consent_stands_in_when_the_admins_token_dies(canvas):
