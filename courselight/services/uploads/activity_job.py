@@ -1,6 +1,7 @@
 """From an uploaded activity file to stored clicks. Loads Polars, so only workers import it."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from courselight.adapters.activity_files import ActivityFile, ReadingOptions, read_activity_file
-from courselight.adapters.activity_upload import QuestionError
+from courselight.adapters.activity_upload import Choice, QuestionError
 from courselight.adapters.interface import Page
+from courselight.clock import timezone_names
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.records.streams import Stream
@@ -21,6 +23,7 @@ from courselight.services.sources import ensure_source
 from courselight.services.sync.pages import receive
 from courselight.services.sync.portions import in_portions
 from courselight.services.uploads.reading import Question, read_upload
+from courselight.services.uploads.time_shift import shift_from_stored
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.grades import GradeColumn
 from courselight.store.tables.uploads import Upload
@@ -33,9 +36,11 @@ def read_activity_upload(site: Site, course_id: int, upload_id: int) -> None:
 def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, Any] | Question:
     report_progress(0.1, _("Reading the file"))
     with site.database.read() as session:
-        options = _options(session, session.get_one(Course, course_id), upload.options)
+        course = session.get_one(Course, course_id)
+        options = _options(session, course, upload.options)
     try:
         file = read_activity_file(path, upload.name, options)
+        _check_time_zone(site, course, upload, file)
     except QuestionError as doubt:
         return Question(doubt.question.model_dump())
     if file.events.is_empty():
@@ -73,6 +78,28 @@ def _options(session: Session, course: Course, given: Mapping[str, str]) -> Read
         lms_course_id=course.lms_id,
         own_links={"Courselight", *graded_links},
         answers=given,
+    )
+
+
+def _check_time_zone(site: Site, course: Course, upload: Upload, file: ActivityFile) -> None:
+    with site.database.read() as session:
+        shift = shift_from_stored(session, course, file)
+    if shift is None:
+        return
+    text = _(
+        "Read as %(zone)s time, %(file)s has the same clicks as an earlier upload, "
+        "but %(hours)g h apart, so they would count twice. Choose its real time zone. If the "
+        "earlier upload was the wrong one, remove the uploaded data below first."
+    )
+    hours, zone = abs(shift) / timedelta(hours=1), upload.options["timezone"]
+    raise QuestionError(
+        text % {"file": upload.name, "zone": zone, "hours": hours},
+        Choice(
+            key="timezone",
+            label=_("Time zone of the file"),
+            options={name: name for name in timezone_names()},
+            suggested=zone,
+        ),
     )
 
 

@@ -35,10 +35,6 @@ class UploadProgress:
         return self.upload.state is UploadState.QUEUED and self.error is None
 
     @property
-    def is_over(self) -> bool:
-        return not self.working and self.upload.state is not UploadState.ASKING
-
-    @property
     def running(self) -> bool:
         return self.job is not None and self.job.state is JobState.RUNNING
 

@@ -108,6 +108,18 @@ def test_times_are_read_in_the_zone_of_whoever_downloaded_the_file(site, course,
     assert page_of(page).select_one("#timezone [selected]").text == "America/New_York"
 
 
+def test_the_same_log_from_another_zone_is_asked_about_and_counts_once(site, course, upload, post):
+    def log(hour):
+        return HEADER + "".join(log_row(f"{day}/03/26, {hour}:30:00") for day in range(13, 25))
+
+    upload(log(15))
+    assert question_form(upload(log(15))) is None
+    page = upload(log(11))
+    assert "but 4 h apart" in text_of(page)
+    assert question_form(post(question_form(page)["action"], timezone="America/New_York")) is None
+    assert sum(by_day(site, course).values()) == 12
+
+
 def test_unsettled_dates_are_asked_about_and_the_reading_resumes(
     site, course, teacher, upload, post
 ):
