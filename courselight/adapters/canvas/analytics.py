@@ -52,11 +52,12 @@ class HourlyAnalytics:
         unnamed, clicks = Counter[datetime](), []
         for hour, views in activity.page_views.items():
             unnamed[_hour(hour)] += views
-        # A participation is one of its hour's views, and its address says what it was.
+        # A participation is one of its hour's views, and its address says what it was. Naming its
+        # item would make every item that was only viewed look unopened.
         for one in activity.participations:
             if (asset := asset_at(one.url)).item:
                 unnamed[_hour(one.created_at)] -= 1
-                clicks.append(Click(student, one.created_at, *asset))
+                clicks.append(Click(student, one.created_at, kind=asset.kind))
         return clicks + [Click(student, hour, times=views) for hour, views in (+unnamed).items()]
 
 

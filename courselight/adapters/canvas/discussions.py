@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from courselight.adapters.canvas.assets import asset_of
 from courselight.adapters.canvas.clicks import Click, click_rows
 from courselight.adapters.canvas.client import RefusedError, UnavailableError
 from courselight.adapters.canvas.course import CanvasCourse
@@ -73,11 +72,11 @@ def _posts(course: CanvasCourse, topic: Topic) -> list[Click]:
     for place, topic_id in places or [(course.path, topic.id)]:
         path = f"{place}/discussion_topics/{topic_id}/view"
         view = course.client.get(_View, path, {"include_new_entries": 1})
-        asset, entries = asset_of("discussion_topic", topic_id), [*view.view, *view.new_entries]
+        entries = [*view.view, *view.new_entries]
         while entries:
             entry = entries.pop()
             entries += entry.replies
             if entry.user_id and entry.created_at:
-                # Without an id, so that it counts once with the same post in the analytics.
-                posts[entry.id] = Click(entry.user_id, entry.created_at, *asset)
+                # Without id or item, so that it counts once with the same post in the analytics.
+                posts[entry.id] = Click(entry.user_id, entry.created_at, kind="discussion_topic")
     return list(posts.values())

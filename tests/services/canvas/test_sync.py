@@ -282,6 +282,11 @@ def test_students_of_a_concluded_course_have_not_left(connected):
     assert current(sync(connected)) == {"11", "12", "13"}
 
 
+def test_analytics_name_no_item_since_they_cannot_tell_what_was_only_viewed(connected):
+    activity = sync(connected).activity
+    assert set(activity.select("item", "kind").rows()) == {(None, None), (None, "discussion_topic")}
+
+
 def test_page_views_name_the_clicks_that_analytics_count(canvas):
     canvas.install(admin_token=True, page_views=True)
     records = sync(canvas)
