@@ -1,32 +1,46 @@
 """One student's work, against which reasons such as "2 of 3 assignments missing" are checked."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 
 from sqlalchemy import and_, func, or_, select
 from sqlalchemy.orm import Session
 
+from courselight.i18n import _
+from courselight.services.access import SMALLEST_GROUP, current_students
 from courselight.store.tables.activity import Assessment, Submission
-from courselight.store.tables.courses import Membership
+from courselight.store.tables.courses import Course, Membership
+
+# As the model counts missing work.
+_EXPECTED_UPTAKE = 0.3
+_SETTLING_IN = timedelta(weeks=1)
 
 
 @dataclass(frozen=True)
 class Work:
-    lms_id: str
-    title: str | None
+    title: str
     due_at: datetime | None
     handed_in_at: datetime | None  # of the first attempt
     score: float | None  # of the best attempt, from 0 to 100
+    released_score: float | None  # of the best attempt whose mark the student can see
+    expected: bool  # not optional, done on paper, or due before a late joiner had settled in
 
     @property
     def late(self) -> bool:
-        return bool(self.due_at and self.handed_in_at and self.handed_in_at > self.due_at)
+        due_at, handed_in_at = self.due_at, self.handed_in_at
+        return bool(self.expected and due_at and handed_in_at and handed_in_at > due_at)
+
+    @property
+    def missing(self) -> bool:
+        return self.expected and self.handed_in_at is None
 
 
-def coursework(session: Session, student: Membership, until: datetime) -> list[Work]:
+def coursework(
+    session: Session, course: Course, student: Membership, until: datetime, now: datetime
+) -> list[Work]:
     """What they have handed in, and what else was due by `until`, in order of due date."""
     theirs = and_(
-        Submission.course_id == student.course_id,
+        Submission.course_id == course.id,
         Submission.person_id == student.person_id,
         Submission.assessment == Assessment.assessment,
     )
@@ -37,13 +51,57 @@ def coursework(session: Session, student: Membership, until: datetime) -> list[W
             Assessment.due_at,
             func.min(Submission.submitted_at),
             func.max(Submission.score),
+            func.max(Submission.score).filter(Submission.released_at <= now),
         )
         .outerjoin(Submission, theirs)
         .where(
-            Assessment.course_id == student.course_id,
+            Assessment.course_id == course.id,
             or_(Assessment.due_at < until, Submission.submitted_at.is_not(None)),
         )
         .group_by(Assessment.course_id, Assessment.assessment)
         .order_by(Assessment.due_at.nulls_last(), Assessment.assessment)
     )
-    return [Work(*row) for row in rows]
+    usual, settled_at = _usually_handed_in(session, course), _settled_at(course, student)
+    return [
+        Work(
+            title or _("Assignment %s") % lms_id,
+            due_at,
+            handed_in_at,
+            score,
+            released_score,
+            expected=(usual is None or lms_id in usual)
+            and not (settled_at and due_at and due_at <= settled_at),
+        )
+        for lms_id, title, due_at, handed_in_at, score, released_score in rows
+    ]
+
+
+def as_the_student_sees_it(work: list[Work]) -> list[Work]:
+    """Without unreleased marks, or work that may be hidden from them."""
+    return [
+        replace(each, score=each.released_score)
+        for each in work
+        if each.handed_in_at or each.expected
+    ]
+
+
+def _usually_handed_in(session: Session, course: Course) -> set[str] | None:
+    """None in a class so small that this would tell one student what another has done."""
+    size = session.execute(select(func.count()).where(current_students(course.id))).scalar_one()
+    if size < SMALLEST_GROUP:
+        return None
+    return set(
+        session.scalars(
+            select(Submission.assessment)
+            .join(Membership)
+            .where(current_students(course.id))
+            .group_by(Submission.assessment)
+            .having(func.count(Submission.person_id.distinct()) >= _EXPECTED_UPTAKE * size)
+        )
+    )
+
+
+def _settled_at(course: Course, student: Membership) -> datetime | None:
+    joined, began = student.enrolled_at, course.starts_at
+    is_late = joined and began and joined - began >= timedelta(days=1)
+    return joined + _SETTLING_IN if joined and is_late else None

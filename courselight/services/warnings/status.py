@@ -1,7 +1,7 @@
 """Whether a course has warnings to show, and what they rest on."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from enum import StrEnum, auto
 
 from sqlalchemy import select
@@ -10,10 +10,9 @@ from sqlalchemy.orm import Session
 from courselight.services.access import Viewer
 from courselight.services.freshness import Freshness, course_now, freshness
 from courselight.services.site import Site
-from courselight.services.warnings.timing import data_date, monday_of
+from courselight.services.warning_models.serving import ServingFacts, serving_facts
+from courselight.services.warnings.timing import data_date, is_stale, monday_of
 from courselight.store.tables.warnings import Prediction
-
-_STALE_AFTER = timedelta(days=2)
 
 
 class Stage(StrEnum):
@@ -40,6 +39,16 @@ class Status:
     analysis: Analysis | None
     ended: bool
     stale: bool
+    serving: ServingFacts
+    now: datetime  # by the course's clock
+
+    @property
+    def week(self) -> date | None:
+        return self.analysis.week if self.analysis else None
+
+    @property
+    def as_of(self) -> datetime | None:
+        return self.analysis.as_of if self.analysis else None
 
 
 def status_of(site: Site, session: Session, viewer: Viewer) -> Status:
@@ -59,13 +68,14 @@ def status_of(site: Site, session: Session, viewer: Viewer) -> Status:
         stage = Stage.NOTHING_READ
     else:
         stage = Stage.SYNCING
-    latest_possible = min(now, course.ends_at or now)
     return Status(
         stage,
         fresh,
         analysis if stage is Stage.READY else None,
-        ended=latest_possible < now,
-        stale=analysis is not None and latest_possible - analysis.as_of > _STALE_AFTER,
+        ended=course.ends_at is not None and course.ends_at < now,
+        stale=analysis is not None and is_stale(course, analysis.as_of, now),
+        serving=serving_facts(session, course),
+        now=now,
     )
 
 

@@ -7,6 +7,8 @@ from courselight.services.freshness import Freshness, course_now
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 
+_STALE_AFTER = timedelta(days=2)
+
 
 def data_date(site: Site, course: Course, fresh: Freshness) -> datetime | None:
     """Up to when both clicks and work are known, so that a late sync looks like nobody's absence.
@@ -20,6 +22,15 @@ def data_date(site: Site, course: Course, fresh: Freshness) -> datetime | None:
     return min(*known, now, course.ends_at or now) if known else None
 
 
+def is_stale(course: Course, as_of: datetime, now: datetime) -> bool:
+    return min(now, course.ends_at or now) - as_of > _STALE_AFTER
+
+
 def monday_of(course: Course, moment: datetime) -> date:
     day = moment.astimezone(course.zone).date()
     return day - timedelta(days=day.weekday())
+
+
+def last_day_of(course: Course, until: datetime) -> date:
+    """The last day that has begun by `until`, which a day has not at its own midnight."""
+    return (until - timedelta.resolution).astimezone(course.zone).date()

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import event, update
 
 from courselight.roles import Role
-from courselight.services.warnings import students
+from courselight.services.warnings import standings
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.warnings import Prediction
 from tests.support.browser import give_session
@@ -63,7 +63,7 @@ def test_the_list_gives_a_band_reasons_a_chart_and_the_data_date(course, visit):
     assert weeks[:2] == [["Week 1", "35", "35"], ["Week 2", "0", "35"]]
     assert weeks[-1] == ["Week 6 so far", "0", "15"]
     text = text_of(response)
-    assert "1 of 12 students" in text
+    assert "On your list 1 of 12" in text
     assert "Data up to Mar 11, 2026" in text
     assert "general model" in text
     assert "%" not in text
@@ -75,8 +75,8 @@ def test_every_student_has_a_page(site, course, visit):
     assert "No activity for 31 days" in quiet
     assert "Active weeks 1 of 6" in quiet
     assert "essay Feb 22, 2026 Nothing" in quiet
-    assert "essay Feb 22, 2026 Feb 21, 2026 The reasons" in steady
-    assert "Not on the list" in steady
+    assert "essay Feb 22, 2026 Feb 21, 2026 This comes" in steady
+    assert "Not flagged" in steady
     assert "Clicks in week 5 35 Class median 35" in steady
 
 
@@ -110,7 +110,7 @@ def test_the_class_is_searched_without_regard_to_case_or_accents(site, course, v
 
 @sqlite_only
 def test_pages_of_the_class_miss_nobody(course, visit, monkeypatch):
-    monkeypatch.setattr(students, "PAGE_SIZE", 5)
+    monkeypatch.setattr(standings, "PAGE_SIZE", 5)
     pages = [names(visit(course, f"/all?page={number}")) for number in ("x", 2, 99)]
     assert [len(page) for page in pages] == [5, 5, 2]
     assert len({name for page in pages for name in page}) == 12

@@ -1,0 +1,73 @@
+"""The week's list, and the other pages about many students."""
+
+from io import BytesIO
+
+from flask import render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from courselight.errors import InputError
+from courselight.i18n import _
+from courselight.services.access import Viewer
+from courselight.services.site import Site
+from courselight.services.warnings import preferences, students
+from courselight.services.warnings.export import export_class
+from courselight.services.warnings.week import weekly_list
+from courselight.web.course.warnings.area import blueprint, for_staff
+from courselight.web.notices import redirect_with_notice
+
+
+@blueprint.get("")
+@for_staff
+def this_week(site: Site, viewer: Viewer) -> str:
+    week = weekly_list(site, viewer, request.args.get("page", 1, int))
+    return render_template("warnings/this_week.html", week=week)
+
+
+@blueprint.get("/all")
+@for_staff
+def everyone(site: Site, viewer: Viewer) -> str:
+    search = request.args.get("name", "")
+    found = students.class_list(site, viewer, search, request.args.get("page", 1, int))
+    return render_template("warnings/everyone.html", found=found, search=search)
+
+
+@blueprint.get("/contacted")
+@for_staff
+def contacted(site: Site, viewer: Viewer) -> str:
+    found = students.contact_list(site, viewer, request.args.get("page", 1, int))
+    return render_template("warnings/contacted.html", found=found)
+
+
+@blueprint.get("/export.csv")
+@for_staff
+def export(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    file = BytesIO(export_class(site, viewer))
+    reply = send_file(file, "text/csv", as_attachment=True, download_name="students.csv")
+    reply.headers["Cache-Control"] = "no-store"
+    return reply
+
+
+@blueprint.get("/preferences")
+@for_staff
+def preferences_form(site: Site, viewer: Viewer) -> str:
+    return _preferences_page(site, viewer)
+
+
+@blueprint.post("/preferences")
+@for_staff
+def save_preferences(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    size, digest = request.form.get("size", 0, int), "digest" in request.form
+    try:
+        preferences.save_preferences(site, viewer, size, digest=digest)
+    except InputError as error:
+        return _preferences_page(site, viewer, str(error)), 400
+    return redirect_with_notice(url_for(".this_week"), _("Your settings are saved."))
+
+
+def _preferences_page(site: Site, viewer: Viewer, error: str | None = None) -> str:
+    return render_template(
+        "warnings/preferences.html",
+        chosen=preferences.preferences(site, viewer),
+        largest=preferences.LARGEST_SIZE,
+        error=error,
+    )
