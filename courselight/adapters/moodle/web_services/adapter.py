@@ -43,7 +43,7 @@ class WebServicesAdapter(Adapter):
             {
                 "item": str(module.id),
                 "title": module.name,
-                "kind": module.modname,
+                "kind": module.kind,
                 "section": section.name,
                 "position": position,
                 "url": module.url,

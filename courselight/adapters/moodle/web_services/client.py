@@ -1,5 +1,6 @@
 """Calling one Moodle site, whose failures nearly all arrive with HTTP 200."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from time import sleep
@@ -16,6 +17,7 @@ from courselight.transport import Transport
 
 Shape = TypeVar("Shape")
 
+_EXCEPTION = re.compile(rb'\s*{\s*"exception"')
 _THROTTLED_TRIES = 3
 _LONGEST_WAIT = 10  # seconds; a longer one is left to the job's next attempt
 _PASSING = {"sitemaintenance", "upgraderunning", "dbconnectionfailed", "dmlreadexception"}
@@ -50,7 +52,7 @@ class Client:
     def call(self, function: Function, shape: type[Shape], **arguments: Any) -> Shape:
         body = _body_of(self._post(function, arguments))
         try:
-            if body.lstrip().startswith(b'{"exception"'):
+            if _EXCEPTION.match(body):
                 raise _error_for(function, Failure.model_validate_json(body))
             parsed: Shape = _parser(shape).validate_json(body)
         except ValidationError:

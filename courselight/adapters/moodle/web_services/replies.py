@@ -90,6 +90,14 @@ class Module(Identified):
     contentsinfo: Files = Files()
 
     @property
+    def kind(self) -> str:
+        """Moodle logs a video or a picture as it does any other file."""
+        media = {mimetype.partition("/")[0] for mimetype in self.contentsinfo.mimetypes}
+        if self.modname == "resource" and media in ({"video"}, {"image"}):
+            return f"resource:{media.pop()}"
+        return self.modname
+
+    @property
     def due(self) -> Seconds:
         closing = ("duedate", "timeclose", "deadline", "submissionend", "timeavailableto")
         return next((date.timestamp for date in self.dates if date.dataid in closing), None)
@@ -124,7 +132,6 @@ class Grade(Identified):
 
     itemname: str | None = None
     itemtype: str
-    itemmodule: str | None = None
     iteminstance: int | None = None
     itemnumber: int | None = None
     categoryid: int | None = None
