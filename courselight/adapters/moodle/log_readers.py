@@ -136,7 +136,8 @@ def _engine(account: SqlAccount, seconds: int) -> sql.Engine:
 def _explained(error: DBAPIError, account: SqlAccount) -> CourselightError:
     """Instructors read these, so they name neither host nor account."""
     cause, words = error.orig, str(error.orig)
-    code = getattr(cause, "sqlstate", None) or next(iter(cause.args if cause else ()), None)
+    number = next(iter(cause.args if cause else ()), None)
+    code = getattr(cause, "sqlstate", None) if account.engine == "postgresql" else number
     if code in _NO_TABLE:
         return LastingError(
             _("Moodle's database has no table %s. Check the prefix.") % account.table

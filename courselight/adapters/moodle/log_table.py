@@ -1,7 +1,8 @@
 """Clicks from Moodle's log table, whether a database account or the plugin reads it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import UTC, datetime, timedelta
+from functools import cache
 
 import polars as pl
 
@@ -20,9 +21,13 @@ _SCHEMA = {name: pl.String if name in ("origin", "eventname") else pl.Int64 for 
 
 class LogTableAdapter(Adapter):
     def __init__(
-        self, reader: LogReader, starts_at: datetime | None, own_links: Collection[str] = ()
+        self,
+        reader: LogReader,
+        starts_at: datetime | None,
+        own_links: Callable[[], Collection[str]] = frozenset,
     ) -> None:
-        self._reader, self._starts_at, self._own_links = reader, starts_at, own_links
+        """`own_links` may cost a call, so it is asked only once a tool's link has been opened."""
+        self._reader, self._starts_at, self._own_links = reader, starts_at, cache(own_links)
 
     def events(self, cursor: Cursor | None, window: Period) -> Iterator[Page]:
         start = max(int(window.start.timestamp()), 0)
@@ -37,7 +42,8 @@ class LogTableAdapter(Adapter):
             log = pl.DataFrame(part.rows, _SCHEMA, orient="row", strict=False)
             time = (pl.col("timecreated") * 1_000_000).cast(TIME)
             rows = log.with_columns(time=time, anonymous=False).drop("timecreated")
-            clicks = clicks_of(rows, self._own_links)
+            launches = log["eventname"].str.starts_with("\\mod_lti\\").any()
+            clicks = clicks_of(rows, self._own_links() if launches else ())
             if log.height < ROWS_A_PAGE:
                 break
             at = at | {"time": log["timecreated"][-1], "id": log["id"][-1]}

@@ -1,6 +1,7 @@
 """Opening a Moodle site, or one of its courses, with the access that is stored."""
 
 import re
+from contextlib import closing, suppress
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -12,6 +13,7 @@ from courselight.adapters.moodle.web_services.needs import Function
 from courselight.errors import LastingError
 from courselight.i18n import _
 from courselight.services.site import Site
+from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course
 from courselight.store.tables.grades import GradeColumn
 from courselight.store.tables.moodle import MoodleDatabase, MoodleToken
@@ -53,6 +55,22 @@ def open_course(site: Site, client: Client, course: Course) -> MoodleCourse:
         urls = session.scalars(select(GradeColumn.url).filter_by(course_id=course.id)).all()
     ours = {int(found[1]) for url in urls if (found := _GRADE_ITEM.search(url or ""))}
     return MoodleCourse(client, moodle_id(course.context_id, course.lms_id), ours)
+
+
+def own_links(site: Site, course: Course) -> set[str]:
+    """The course modules that open Courselight. As in a Logs file, only their titles tell."""
+    with site.database.read() as session:
+        labels = session.scalars(select(GradeColumn.label).filter_by(course_id=course.id))
+        titles = {"Courselight", *labels}
+        stored = select(Item.item, Item.title).filter_by(course_id=course.id, kind="lti")
+        links = dict(session.execute(stored).all())
+        ask = may_call(session, course.deployment_id, Function.CONTENTS)
+    if ask:
+        # A new course has no stored contents yet. A dead token must not stop the SQL route.
+        with suppress(LastingError), closing(open_client(site, course.deployment_id)) as client:
+            listed = open_course(site, client, course).open_modules("lti")
+            links |= {str(module.id): module.name for module in listed}
+    return {module for module, title in links.items() if title in titles}
 
 
 def sql_account(site: Site, deployment_id: int) -> SqlAccount:

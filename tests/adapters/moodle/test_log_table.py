@@ -102,17 +102,19 @@ class Database:
     """Moodle's log table under an odd prefix, and an account with only the documented grant."""
 
     def __init__(self, engine, port):
-        name = f"moodle_{uuid4().hex[:12]}"
-        self.account = SqlAccount(
-            engine=engine, host="127.0.0.1", port=port, database=name, user=name,
-            password="p@ss/w:rd%", prefix="m5_",
-        )  # fmt: skip
         on_postgres = engine == "postgresql"
+        database = "postgres" if on_postgres else "moodle"
+        name = f"m{uuid4().hex[:12]}"
+        self.account = SqlAccount(
+            engine=engine, host="127.0.0.1", port=port, database=database, user=name,
+            password="p@ss/w:rd%", prefix=f"{name}_",
+        )  # fmt: skip
         owner = "postgresql+psycopg://tests" if on_postgres else "mysql+pymysql://root"
         self._url = f"{owner}@127.0.0.1:{port}/"
         self.user = name if on_postgres else f"{name}@localhost"
         identified = "PASSWORD" if on_postgres else "IDENTIFIED BY"
-        self.run(sql.text(f"CREATE DATABASE {name}"), "postgres" if on_postgres else "")
+        if not on_postgres:
+            self.run(sql.text(f"CREATE DATABASE IF NOT EXISTS {database}"), "")
         self.run(sql.text(f"CREATE USER {self.user} {identified} 'p@ss/w\\:rd%'"))
         texts = ("origin", "eventname", "ip")
         columns = (

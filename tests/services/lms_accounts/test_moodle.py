@@ -9,7 +9,7 @@ from courselight.errors import LastingError, PassingError
 from courselight.services.lms import LmsMessage, messenger, site_account
 from courselight.services.lms_accounts.moodle import account
 from courselight.services.sync.course import sync_course
-from courselight.store.tables.activity import Assessment, Source
+from courselight.store.tables.activity import ActivityDay, Assessment, Source
 from courselight.store.tables.grades import GradeColumn
 from tests.support import moodle as fake
 from tests.support.factories import enrol, make_course, stored
@@ -60,6 +60,18 @@ def test_a_past_course_with_only_an_id_connects_by_itself(site, moodle):
     past = fake.connected_course(site, moodle, context_id="past:2")
     assert synced(site, past, Source.kind) == {"moodle_services", "moodle_plugin"}
     assert not moodle.calls[Function.DISCUSSIONS]
+
+
+def test_a_visit_to_courselight_is_not_a_click(site, moodle):
+    moodle.functions.add(Function.LOG)
+    course = fake.connected_course(site, moodle)
+    stored(site, GradeColumn(course_id=course.id, target="practice", label=f"lti {fake.PRACTICE}"))
+    launch = {"eventname": r"\mod_lti\event\course_module_viewed"}
+    moodle.log = [
+        fake.log_row(1, 5, fake.day(1), contextinstanceid=fake.PRACTICE, **launch),
+        fake.log_row(2, 6, fake.day(1), contextinstanceid=99, **launch),
+    ]
+    assert len(synced(site, course, ActivityDay.person_id)) == 1
 
 
 def test_a_link_cannot_point_the_token_at_another_course(site, moodle):

@@ -59,7 +59,7 @@ def percent(grade: Grade) -> float | None:
         value = float(f"{shown[1]}.{shown[2] or 0}")
     else:
         return None
-    return min(max(value, 0), 100)
+    return round(min(max(value, 0), 100), 5)
 
 
 def course_total(report: Report, own_columns: Collection[int]) -> float | None:
@@ -75,7 +75,8 @@ def course_total(report: Report, own_columns: Collection[int]) -> float | None:
     marks, shares = _marks(report, own_columns), _shares(report, own_columns)
     if not any(shares.values()) or all(percent(one) is None for one in marks):
         return None
-    return sum((percent(one) or 0) * shares.get(one.id, 0) for one in marks) / 100
+    # Moodle rounds its weights, which must not put anyone just under a pass mark.
+    return round(sum((percent(one) or 0) * shares.get(one.id, 0) for one in marks) / 100, 2)
 
 
 def _marks(report: Report, own_columns: Collection[int]) -> list[Grade]:
