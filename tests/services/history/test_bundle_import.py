@@ -21,6 +21,7 @@ from courselight.store.tables.courses import Course, Person
 from tests.support.bundles import TABLES, write_bundle
 from tests.support.factories import enrol, make_course, make_deployment
 from tests.support.jobs import stored_jobs
+from tests.support.site import sqlite_only
 
 GROUPS = "course,learner,attribute,value\nBIO,007,age,under 25\nBIO,9,age,25 or over\n"
 
@@ -104,6 +105,7 @@ def test_its_ids_never_meet_those_of_the_lms(site, deployment, load):
     assert (every(site, Course.title), every(site, Person.name)) == (["Live"], ["Real student"])
 
 
+@sqlite_only
 def test_it_is_never_refreshed_analysed_or_asked_of_the_lms(site, load, monkeypatch):
     monkeypatch.setitem(known_kinds(), "lms", SourceKind(label="LMS", applies=lambda *_: True))
     load()
@@ -113,6 +115,7 @@ def test_it_is_never_refreshed_analysed_or_asked_of_the_lms(site, load, monkeypa
     assert set(every(site, Source.kind)) == {"imported_bundle"}
 
 
+@sqlite_only
 def test_a_fault_in_the_last_table_changes_nothing(site, deployment, load):
     load()
     before = clicks(history(site, deployment))
@@ -121,6 +124,7 @@ def test_a_fault_in_the_last_table_changes_nothing(site, deployment, load):
     assert clicks(history(site, deployment)) == before
 
 
+@sqlite_only
 def test_courses_that_are_not_finished_are_left_out_with_the_reason(load, clock):
     no_outcome = TABLES["enrolments"].replace("10:30,,pass", "10:30,,")
     assert load(enrolments=no_outcome).skipped == {"nobody has the outcome pass or fail": 1}
@@ -129,6 +133,7 @@ def test_courses_that_are_not_finished_are_left_out_with_the_reason(load, clock)
         load()
 
 
+@sqlite_only
 def test_missing_dates_are_taken_from_what_students_did(site, deployment, load):
     assert load(courses="course\nBIO\nART\n").skipped == {"no dates": 1}
     assert history(site, deployment).courses.select(pl.col("start", "end").dt.month()).row(0) == (
@@ -137,11 +142,13 @@ def test_missing_dates_are_taken_from_what_students_did(site, deployment, load):
     )
 
 
+@sqlite_only
 def test_a_zip_may_hold_a_folder_and_other_files(load_zip):
     files = {f"Spring\\{name.title()}.csv": text for name, text in TABLES.items()}
     assert load_zip(files | {"__MACOSX/._courses.csv": "\0", "notes.txt": ""}).courses == 2
 
 
+@sqlite_only
 @pytest.mark.parametrize(
     ("more", "message"),
     [

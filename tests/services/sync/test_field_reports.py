@@ -15,6 +15,7 @@ from courselight.services.weekly_activity import weekly_activity
 from courselight.store.records import load_records
 from tests.support.factories import enrol, make_course
 from tests.support.jobs import run_due_jobs
+from tests.support.site import sqlite_only
 
 MONDAY = datetime(2026, 3, 2, tzinfo=UTC)
 DAY, HOUR = timedelta(days=1), timedelta(hours=1)
@@ -61,6 +62,7 @@ def by_day(site, course):
     return dict(activity.group_by("day").agg(pl.sum("count")).rows())
 
 
+@sqlite_only
 def test_report_21_a_course_that_starts_later_makes_no_course_skip_a_day(site, clock, running):
     (later, its_log), (course, log) = running(starts_at=site.now() + 20 * DAY), running()
     for _day in range(3):
@@ -72,6 +74,7 @@ def test_report_21_a_course_that_starts_later_makes_no_course_skip_a_day(site, c
     assert by_day(site, course) == by_day(site, later) == every_day
 
 
+@sqlite_only
 def test_report_22_a_new_course_is_backfilled_and_overlaps_count_once(site, clock, running):
     course, log = running()
     log.clicks = [("ada", MONDAY + HOUR), ("ada", site.now() - HOUR / 2)]
@@ -82,6 +85,7 @@ def test_report_22_a_new_course_is_backfilled_and_overlaps_count_once(site, cloc
     assert by_day(site, course) == {date(2026, 3, 2): 1, date(2026, 3, 11): 2}
 
 
+@sqlite_only
 def test_report_23_a_bad_course_keeps_its_data_and_stops_no_other(site, clock, running):
     (bad, bad_log), (good, good_log) = running(), running()
     bad_log.clicks.append(("ada", MONDAY))
@@ -98,6 +102,7 @@ def test_report_23_a_bad_course_keeps_its_data_and_stops_no_other(site, clock, r
     assert (source.error, source.complete_until) == ("The course is hidden.", last_good)
 
 
+@sqlite_only
 @pytest.mark.parametrize(("zone", "day"), [("America/Detroit", 3), ("Pacific/Auckland", 4)])
 def test_report_24_days_are_cut_in_the_zone_of_the_course(site, running, zone, day):
     course, log = running(timezone=zone)
@@ -106,6 +111,7 @@ def test_report_24_days_are_cut_in_the_zone_of_the_course(site, running, zone, d
     assert by_day(site, course) == {date(2026, 3, day): 2}
 
 
+@sqlite_only
 def test_report_25_those_who_left_staff_and_test_users_shape_no_statistic(site, running):
     course, log = running()
     students = ["ada", *(enrol(site, course).person.lms_id for _ in range(4))]

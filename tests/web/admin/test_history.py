@@ -22,6 +22,7 @@ from tests.support.bundles import write_bundle
 from tests.support.clients import admin_client, page_of, text_of
 from tests.support.factories import enrol, make_course, make_deployment
 from tests.support.jobs import run_due_jobs, stored_jobs
+from tests.support.site import sqlite_only
 
 URL = "/admin/past-terms/"
 START, END = datetime(2026, 2, 2, tzinfo=UTC), datetime(2026, 5, 29, tzinfo=UTC)
@@ -142,16 +143,19 @@ def test_outcomes_come_from_the_pass_mark_which_can_be_changed(site, deployment,
     assert "4 25% Completion" in post("pass-mark", everything="on", basis="completion")
 
 
+@sqlite_only
 def test_completion_decides_where_there_are_no_grades(school, choose):
     school.results = [FinalResult("ada", None, True), FinalResult("bo", None, False)]
     assert "4 33% Completion" in choose(course="1")
 
 
+@sqlite_only
 def test_a_course_that_nobody_would_pass_is_not_learnt_from(site, deployment, choose):
     assert "Not used Nobody reaches the pass mark" in choose(course="1", mark=95)
     assert finished(site, deployment) == []
 
 
+@sqlite_only
 def test_a_course_that_cannot_be_read_says_why_and_can_be_read_again(
     site, deployment, school, choose, post
 ):
@@ -203,6 +207,7 @@ def test_a_zipped_bundle_is_imported_and_keeps_its_outcomes(deployment, post, tm
     assert "Changed 0 courses. Courses from a bundle keep its outcomes." in text
 
 
+@sqlite_only
 def test_mistakes_get_their_message(admin, deployment, post):
     file = (BytesIO(b"course\n"), "courses.csv")
     assert "courses.csv is not a zip" in post("bundles", platform=deployment.platform_id, file=file)

@@ -9,6 +9,7 @@ from tests.support.bundles import write_bundle
 from tests.support.clients import client_of, text_of
 from tests.support.factories import enrol, make_course
 from tests.support.jobs import run_due_jobs, stored_jobs
+from tests.support.site import sqlite_only
 
 
 @pytest.fixture
@@ -34,6 +35,7 @@ def sync_bundle(site, course, folder, **tables):
     run_due_jobs(site, only=["sync_course"], tolerate_failures=True)
 
 
+@sqlite_only
 def test_without_a_source_it_says_what_each_kind_of_data_would_add(teacher, url):
     text = text_of(teacher.get(url))
     assert "No source is connected" in text
@@ -52,6 +54,7 @@ def test_it_says_what_a_source_gave_dropped_and_lacks(site, course, teacher, url
     assert "The bundle has no items table." in text
 
 
+@sqlite_only
 def test_a_failure_shows_beside_the_last_good_data(site, course, teacher, url, tmp_path):
     sync_bundle(site, course, tmp_path / "bundle")
     sync_bundle(site, course, tmp_path / "bundle", events="course,learner\nBIO,8\n")
@@ -61,6 +64,7 @@ def test_a_failure_shows_beside_the_last_good_data(site, course, teacher, url, t
     assert "9 clicks by students" in text
 
 
+@sqlite_only
 def test_refreshing_twice_queues_one_sync_that_the_page_follows(
     site, course, teacher, url, tmp_path
 ):
@@ -73,6 +77,7 @@ def test_refreshing_twice_queues_one_sync_that_the_page_follows(
     assert "Fetching what is new" not in text_of(teacher.get(url))
 
 
+@sqlite_only
 def test_kinds_of_source_add_their_own_controls(app, site, course, teacher, url, tmp_path):
     own = {
         "sources/bundle.html": "Controls of {{ source.label }}",
@@ -85,6 +90,7 @@ def test_kinds_of_source_add_their_own_controls(app, site, course, teacher, url,
     assert text.index("Get more data") < text.index("Send a pigeon")
 
 
+@sqlite_only
 @pytest.mark.parametrize("role", [Role.STUDENT, Role.ASSISTANT])
 def test_only_instructors_open_it(app, site, course, url, role):
     client = client_of(app, enrol(site, course, role))

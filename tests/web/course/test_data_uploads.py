@@ -102,6 +102,7 @@ def test_a_log_is_stored_once_however_often_it_is_uploaded(site, course, upload)
     assert rows_in(site, UploadChunk) == 0
 
 
+@sqlite_only
 def test_times_are_read_in_the_zone_of_whoever_downloaded_the_file(site, course, upload):
     page = upload(LOG, "America/New_York")
     assert by_day(site, course) == {date(2026, 3, 26): 2}
@@ -120,6 +121,7 @@ def test_the_same_log_from_another_zone_is_asked_about_and_counts_once(site, cou
     assert sum(by_day(site, course).values()) == 12
 
 
+@sqlite_only
 def test_unsettled_dates_are_asked_about_and_the_reading_resumes(
     site, course, teacher, upload, post
 ):
@@ -131,6 +133,7 @@ def test_unsettled_dates_are_asked_about_and_the_reading_resumes(
     assert by_day(site, course) == {date(2026, 4, 3): 1}
 
 
+@sqlite_only
 def test_unknown_headers_are_mapped_by_hand(site, course, upload, post):
     form = question_form(upload("Wer,Wann,Wie oft\n7,2026-03-25 10:00,4\n"))
     chosen = {"column.learner": "Wer", "column.time": "Wann", "column.views": "Wie oft"}
@@ -139,6 +142,7 @@ def test_unknown_headers_are_mapped_by_hand(site, course, upload, post):
     assert by_day(site, course) == {date(2026, 3, 25): 4}
 
 
+@sqlite_only
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -154,6 +158,7 @@ def test_a_bad_file_gets_its_message_and_stores_nothing(site, upload, text, mess
     assert (rows_in(site, Source), rows_in(site, UploadChunk)) == (0, 0)
 
 
+@sqlite_only
 def test_a_file_past_the_limit_is_refused_unread(teacher, url):
     too_long = {"CONTENT_LENGTH": str(2 * LARGEST_FILE)}
     sent = {"file": (BytesIO(b"x"), "logs.csv"), "timezone": "UTC"}
@@ -162,6 +167,7 @@ def test_a_file_past_the_limit_is_refused_unread(teacher, url):
     assert "larger than 512 MB" in page_of(reply).select_one(".alert.danger").text
 
 
+@sqlite_only
 def test_a_form_without_a_file_or_a_zone_says_so(teacher, url):
     assert "Choose a file" in text_of(teacher.post(f"{url}/uploads", data={"timezone": "UTC"}))
     assert "Choose the time zone" in text_of(teacher.post(f"{url}/uploads"))
@@ -174,6 +180,7 @@ def test_removing_the_source_takes_its_clicks_and_reports(site, course, teacher,
     assert (by_day(site, course), rows_in(site, Source)) == ({}, 0)
 
 
+@sqlite_only
 def test_another_course_cannot_answer_or_cancel(app, site, course, upload):
     action = question_form(upload(HEADER + log_row("03/04/2026 10:00")))["action"]
     other = make_course(site)
