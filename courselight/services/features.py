@@ -32,7 +32,7 @@ _DISABLED = select(DisabledFeature.feature)
 
 
 def site_features(session: Session) -> frozenset[Feature]:
-    return frozenset(Feature).difference(session.scalars(_DISABLED))
+    return frozenset(Feature).difference(session.connection().scalars(_DISABLED))
 
 
 def course_features(session: Session, course: Course) -> frozenset[Feature]:

@@ -3,13 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from courselight.store.tables.courses import Person
-from courselight.store.upsert import insert
+from courselight.store.upsert import add_missing
 
 _BATCH = 5000  # stays under both databases' limits on parameters
+
+_WITHIN = Person.deployment_id == bindparam("deployment_id")
+_BY_EITHER_ID = select(Person).where(
+    (_WITHIN & Person.subject.in_(bindparam("subjects", expanding=True)))
+    | (_WITHIN & Person.lms_id.in_(bindparam("lms_ids", expanding=True)))
+)
 
 
 @dataclass(frozen=True)
@@ -40,32 +46,36 @@ def record_people(
 def _record_batch(
     session: Session, deployment_id: int, identities: Sequence[Identity]
 ) -> list[Person]:
-    known = _Known(session, deployment_id, identities)
+    known = _Known()
+    known.load(session, deployment_id, identities)
     if newcomers := [identity for identity in identities if known.find(identity) is None]:
-        session.execute(
-            insert(session, Person).on_conflict_do_nothing(),
-            [
-                {"deployment_id": deployment_id, "subject": new.subject, "lms_id": known.free(new)}
-                for new in newcomers
-            ],
-        )
-        known = _Known(session, deployment_id, identities)
+        rows = [
+            vars(one) | {"deployment_id": deployment_id, "lms_id": known.free(one)}
+            for one in newcomers
+        ]
+        added = add_missing(session, Person, rows)
+        known.add(added)
+        if len(added) < len(rows):  # listed twice, or added by someone else just now
+            known.load(session, deployment_id, newcomers)
     return [known.update(identity) for identity in identities]
 
 
 class _Known:
-    def __init__(self, session: Session, deployment_id: int, wanted: Sequence[Identity]) -> None:
-        within = Person.deployment_id == deployment_id
-        people = session.scalars(
-            select(Person).where(
-                or_(
-                    within & Person.subject.in_([one.subject for one in wanted if one.subject]),
-                    within & Person.lms_id.in_([one.best_lms_id for one in wanted]),
-                )
-            )
-        ).all()
-        self._by_subject = {person.subject: person for person in people if person.subject}
-        self._by_lms_id = {person.lms_id: person for person in people}
+    def __init__(self) -> None:
+        self._by_subject: dict[str, Person] = {}
+        self._by_lms_id: dict[str, Person] = {}
+
+    def load(self, session: Session, deployment_id: int, wanted: Sequence[Identity]) -> None:
+        ids = {
+            "deployment_id": deployment_id,
+            "subjects": [one.subject for one in wanted if one.subject],
+            "lms_ids": [one.best_lms_id for one in wanted],
+        }
+        self.add(session.scalars(_BY_EITHER_ID, ids).all())
+
+    def add(self, people: Sequence[Person]) -> None:
+        self._by_subject |= {person.subject: person for person in people if person.subject}
+        self._by_lms_id |= {person.lms_id: person for person in people}
 
     def find(self, identity: Identity) -> Person | None:
         if identity.subject in self._by_subject:

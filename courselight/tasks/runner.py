@@ -41,7 +41,7 @@ def run_attempt(
         _record_failure(site, attempt, error)
         return error
     leases.finish(site, attempt)
-    log.info("%s is done after %.2f s", _name(attempt), monotonic() - began)
+    log.debug("%s is done after %.2f s", _name(attempt), monotonic() - began)
     return None
 
 

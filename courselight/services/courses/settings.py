@@ -15,6 +15,8 @@ from courselight.store.tables.courses import Course
 
 _YEARS = range(2000, 2101)
 _MOST_WEEKS_OFFERED = 104
+_DAY = timedelta(days=1)
+_NEARLY_A_DAY = _DAY - timedelta(seconds=1)
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,11 @@ class CourseSettings:
 
 def settings_of(viewer: Viewer, today: date) -> CourseSettings:
     course = viewer.course
-    # The stored end is the first instant after the course, as LMSs give it or near enough.
-    last_instant = course.ends_at and course.ends_at - timedelta(seconds=1)
+    starts_at, ends_at = course.starts_at, course.ends_at
     return CourseSettings(
-        starts_on=course.starts_at.astimezone(course.zone).date() if course.starts_at else today,
-        ends_on=last_instant.astimezone(course.zone).date() if last_instant else None,
+        starts_on=_day_beginning_at(starts_at, course) if starts_at else today,
+        # A course that ends at midnight has its last day before it.
+        ends_on=_day_beginning_at(ends_at, course, _NEARLY_A_DAY) - _DAY if ends_at else None,
         timezone=course.timezone,
         holiday_weeks=[date.fromisoformat(monday) for monday in course.holiday_weeks],
         features=[*viewer.features],
@@ -57,7 +59,7 @@ def save_settings(site: Site, viewer: Viewer, settings: CourseSettings) -> None:
         course.timezone = settings.timezone
         course.starts_at = _midnight(settings.starts_on, zone)
         last_day = settings.ends_on
-        course.ends_at = _midnight(last_day + timedelta(days=1), zone) if last_day else None
+        course.ends_at = _midnight(last_day + _DAY, zone) if last_day else None
         course.holiday_weeks = sorted({_monday(day).isoformat() for day in settings.holiday_weeks})
         # What the admin has switched off was not on the form, so keeps the instructor's last word.
         offered = site_features(session)
@@ -75,6 +77,13 @@ def _check(settings: CourseSettings) -> None:
             raise InputError(_("The year of %s looks wrong.") % day.isoformat())
     if settings.ends_on and settings.ends_on < settings.starts_on:
         raise InputError(_("The last day is before the first."))
+
+
+def _day_beginning_at(instant: datetime, course: Course, slack: timedelta = timedelta()) -> date:
+    if course.set_up_at is None and course.timezone == "UTC":
+        # The LMS named no zone, but meant a midnight there, from 10 hours behind to 13 ahead.
+        slack = timedelta(hours=13)
+    return (instant.astimezone(course.zone) + slack).date()
 
 
 def _monday(day: date) -> date:

@@ -24,7 +24,7 @@ from courselight.services.sessions import open_session
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.platforms import Deployment, Platform, UsedNonce
-from courselight.store.upsert import find_or_add, insert
+from courselight.store.upsert import add_missing, find_or_add
 
 ROSTER_FRESH_FOR_STAFF = timedelta(minutes=15)
 
@@ -63,8 +63,7 @@ def admit(site: Site, verified: VerifiedLaunch) -> Arrival | None:
 
 def _use_up_nonce(site: Site, session: Session, verified: VerifiedLaunch) -> None:
     used = {"nonce": verified.login.nonce, "expires_at": site.now() + LOGIN_LIFE}
-    first_use = insert(session, UsedNonce).on_conflict_do_nothing().returning(UsedNonce.nonce)
-    if session.connection().scalar(first_use, used) is None:
+    if not add_missing(session, UsedNonce, [used]):
         raise LaunchRefusedError(Refusal.ALREADY_USED)
 
 
@@ -100,9 +99,7 @@ def _enter(
     )
     [person] = record_people(session, course.deployment_id, [identity])
     key = {"course_id": course.id, "person_id": person.id}
-    membership = session.get(Membership, key) or find_or_add(
-        session, Membership, key, {"role": Role.UNKNOWN}
-    )
+    membership = find_or_add(session, Membership, key, {"role": Role.UNKNOWN})
     role_before = membership.role
     role = _update_membership(membership, course, verified)
     _update_course(site, course, verified, context, role)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from hmac import compare_digest
 
 from sqlalchemy import bindparam, select
@@ -39,7 +40,7 @@ class VerifiedLaunch:
     browser_proof: str
     launch: Launch
 
-    @property
+    @cached_property
     def sites(self) -> list[str]:
         return list(dict.fromkeys(self.launch.sites(self.platform) + self.platform.sites))
 

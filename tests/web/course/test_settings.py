@@ -37,6 +37,17 @@ def test_the_first_launch_opens_a_form_filled_in_from_the_lms(site, lms, client)
     assert page.select_one("#timezone [selected]")["value"] == "America/Denver"
 
 
+@pytest.mark.parametrize("offset", ["+13:00", "+01:00", "-08:00"])
+def test_moodles_dates_are_its_own_days_though_it_names_no_zone(lms, client, offset):
+    from_moodle = {
+        "coursesection_timeframe_begin": f"2026-11-09T00:00:00{offset}",
+        "coursesection_timeframe_end": f"2027-03-01T00:00:00{offset}",
+        "person_address_timezone": "99",
+    }
+    page = page_of(lms.launch(client, teacher(**from_moodle)))
+    assert [field["value"] for field in page.select("[type=date]")] == ["2026-11-09", "2027-02-28"]
+
+
 def test_once_set_up_launches_skip_the_form_and_leave_its_values(site, lms, client):
     lms.launch(client, teacher(**FROM_CANVAS))
     [course] = rows(site, Course)
