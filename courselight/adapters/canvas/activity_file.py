@@ -13,6 +13,7 @@ from courselight.adapters.activity_reading import (
     plain_header,
     times_of,
 )
+from courselight.adapters.canvas.assets import IDS_PER_SHARD
 from courselight.adapters.saved.table import SavedTable
 from courselight.adapters.saved.values import read_numbers
 from courselight.i18n import N_, _
@@ -47,7 +48,6 @@ _HEADERS = {
     "course": ("globalcourseid", "courseid"),
 }
 _ONE_OF_EACH = (("learner", "name"), ("time", "day"), ("views", "participations"))
-_SHARD = 10**13  # a global id is the shard's number times this, plus the local id
 _MOST_CLICKS = 1_000_000
 
 
@@ -141,7 +141,7 @@ def _local_ids(table: SavedTable, column: str) -> pl.Series:
     long = texts.filter(ids >= 10**15)
     zeroed = long.len() > 0 and long.str.contains(r"^\d{15}0+$").all()
     return (
-        (ids % _SHARD).cast(pl.String).clear(ids.len())
+        (ids % IDS_PER_SHARD).cast(pl.String).clear(ids.len())
         if zeroed
-        else (ids % _SHARD).cast(pl.String)
+        else (ids % IDS_PER_SHARD).cast(pl.String)
     )

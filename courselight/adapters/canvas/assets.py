@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+IDS_PER_SHARD = 10**13  # a global id is the shard's number times this, plus the local id
+
 
 class Asset(NamedTuple):
     item: str | None  # its path within the course, such as `files/12`

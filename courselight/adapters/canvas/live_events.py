@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, AliasPath, Field, StringConstraints, ValidationError
 
-from courselight.adapters.canvas.assets import Asset, asset_at, asset_of
+from courselight.adapters.canvas.assets import IDS_PER_SHARD, Asset, asset_at, asset_of
 from courselight.adapters.canvas.replies import Reply, Time
 from courselight.errors import InputError
 from courselight.i18n import _
@@ -18,7 +18,7 @@ from courselight.i18n import _
 # Published by Instructure for all schools at once, so a signature does not tell whose event it is.
 INSTRUCTURE_KEYS_URL = "https://8axpcl50e4.execute-api.us-east-1.amazonaws.com/main/jwks"
 
-_IDS_PER_SHARD = 10**13
+
 _CANVAS = ("extensions", "com.instructure.canvas")
 
 _GlobalId = Annotated[int, Field(ge=0, lt=2**63)]
@@ -82,11 +82,11 @@ def _is_view(event: dict[str, Any]) -> bool:
 def _view(event: _Event) -> View | None:
     if not (event.user and event.time and event.account):
         return None
-    home = event.account // _IDS_PER_SHARD
+    home = event.account // IDS_PER_SHARD
 
     def local(global_id: int | None) -> str | None:
         """As the REST API writes it: in full only for what lives at another school."""
-        shard, own_id = divmod(global_id or 0, _IDS_PER_SHARD)
+        shard, own_id = divmod(global_id or 0, IDS_PER_SHARD)
         return str(own_id if shard == home else global_id) if global_id else None
 
     asset = _asset(event, local(event.asset))

@@ -7,6 +7,7 @@ from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.roles import Role
 from courselight.services.access import Permission, Viewer
+from courselight.services.knowledge.graphs import copy_map
 from courselight.services.questions.copying import copy_bank
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
@@ -45,4 +46,6 @@ def copy_from(site: Site, viewer: Viewer, source_id: int) -> int:
         course = session.get_one(Course, viewer.course.id)
         course.timezone, course.features_off = source.timezone, source.features_off
         course.series = source.series = source.series or source.context_id
-        return copy_bank(site, session, source.id, course.id)
+        copied = copy_bank(site, session, source.id, course.id)
+        copy_map(session, source.id, course.id)
+        return copied
