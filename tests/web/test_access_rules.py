@@ -19,6 +19,8 @@ from tests.support.site import sqlite_only
 PUBLIC = {
     "static",
     "health.healthz",
+    "from_canvas.consent",
+    "from_canvas.events",
     "images.show",
     "sign_in.form",
     "sign_in.submit",
