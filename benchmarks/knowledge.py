@@ -71,6 +71,7 @@ def score(records, term):
                     "from",
                     [earlier[run]["course"] for run in chosen],
                     [(stage.first, stage.last) for stage in lesson.key_intervals],
+                    f"flags {flagged.sum()} on day {day},",
                     f"learnt in {spent:.2f} s of CPU",
                 )
             failed, count = ~now.passed, int(flagged.sum())

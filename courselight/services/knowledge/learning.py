@@ -38,12 +38,7 @@ def map_course(site: Site, course_id: int) -> None:
         finished = finished_courses(session, course.deployment.platform_id)
         # A replayed or ended term learns nothing from what was still to come.
         cut = min(now, course.ends_at or now)
-        earlier = [
-            run
-            for run in finished
-            if run.ended_at <= cut and run.course.id != course_id
-            if run.course.simulated == course.simulated
-        ]
+        earlier = [run for run in finished if run.ended_at <= cut and run.course.id != course_id]
         series = [run for run in earlier if course.series and run.course.series == course.series]
         running = running_behaviour(session, course, now, series)
         classes = load_graph(session, course_id)[0].classes_by_name()

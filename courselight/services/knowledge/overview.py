@@ -15,7 +15,7 @@ from courselight.services.features import Feature
 from courselight.services.freshness import Freshness, freshness
 from courselight.services.knowledge.basis import Basis
 from courselight.services.knowledge.graphs import load_graph
-from courselight.services.knowledge.schedule import queue_if_due
+from courselight.services.knowledge.schedule import queue_first_map
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.knowledge import CourseMap, PathFlag
@@ -52,6 +52,12 @@ class Overview:
         return [concept for concept in concepts if stage.holds(self.path_week(concept.key))]
 
     @property
+    def key_weeks_counted(self) -> bool:
+        """Without any, that nobody is flagged says nothing."""
+        weeks = self.this_class.kept if self.this_class else ()
+        return self.lesson is not None and any(map(self.lesson.is_key, weeks))
+
+    @property
     def features_in_use(self) -> set[str]:
         """The feature classes that a tenth of either group used in some week."""
         groups = [group.habits for group in (self.lesson, self.this_class) if group]
@@ -79,7 +85,6 @@ class FlaggedPage:
 def overview(site: Site, viewer: Viewer) -> Overview:
     viewer.require(Permission.SEE_STUDENTS, Feature.WARNINGS)
     course = viewer.course
-    queue_if_due(site, course)
     with site.database.read() as session:
         fresh = freshness(session, course)
         stored = session.get(CourseMap, course.id) if fresh.sources else None
@@ -94,6 +99,8 @@ def overview(site: Site, viewer: Viewer) -> Overview:
                 in_sight.join(PathFlag),
             )
         )
+    if fresh.sources and stored is None:
+        queue_first_map(site, course)
     this_class = ClassSoFar(**stored.this_class) if stored and stored.this_class else None
     path, openers = (stored.path_items, stored.openers) if stored else ({}, {})
     items_known = size and any(content.item in openers for content in graph.contents.values())

@@ -30,8 +30,8 @@ def queue_due_maps(site: Site) -> None:
     _queue(site, due)
 
 
-def queue_if_due(site: Site, course: Course) -> None:
-    """For a page, whose visitor should not have to wait for the next round."""
+def queue_first_map(site: Site, course: Course) -> None:
+    """For a page, whose first visitor should not have to wait for the next round."""
     with site.database.read() as session:
         platform_id = session.get_one(Deployment, course.deployment_id).platform_id
         due = _due(site, session, platform_id, Course.id == course.id)

@@ -17,7 +17,6 @@ def chain_sample(random, size, direct=0.0):
 
 
 def test_it_reproduces_blau_and_duncans_model_of_status_attainment():
-    """The American Occupational Structure (1967), table 5.1 and figure 5.1."""
     correlations = np.eye(5)
     upper = [0.516, 0.453, 0.332, 0.322, 0.438, 0.417, 0.405, 0.538, 0.596, 0.541]
     correlations[np.triu_indices(5, 1)] = correlations.T[np.triu_indices(5, 1)] = upper

@@ -6,7 +6,7 @@ from courselight.errors import InputError, NotAllowedError, NotFoundError
 from courselight.roles import Role
 from courselight.services.knowledge import editing
 from courselight.services.knowledge.graphs import copy_map, load_graph
-from courselight.services.questions.bank import add_questions
+from courselight.services.questions.saving import add_questions
 from courselight.store.tables.activity import Item, Source
 from tests.support.factories import enrol, make_course, stored, viewer_of
 

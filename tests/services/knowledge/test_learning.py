@@ -5,6 +5,7 @@ from sqlalchemy import delete, select, update
 
 from courselight.analytics.knowledge.graph import ConceptClass
 from courselight.roles import Role
+from courselight.services.history.bundle_import import import_bundle
 from courselight.services.knowledge import editing
 from courselight.services.knowledge.overview import flagged_students, overview
 from courselight.services.knowledge.path import PathBasis, unopened_on_path
@@ -53,7 +54,8 @@ def test_a_map_moves_from_no_history_to_its_cluster_to_its_series(site, terms, c
 
 
 @sqlite_only
-def test_nothing_is_learnt_from_another_platform_a_running_course_or_the_future(site, terms):
+def test_nothing_is_learnt_from_another_platform_a_running_course_or_the_future(site, tmp_path):
+    terms = SimulatedTerms(site, tmp_path / "bundle", students=12, weeks=4, weeks_in=2)
     terms.add("statistics-past-1", make_deployment(site))
     terms.add("biology")
     running = terms.add("statistics")
@@ -68,8 +70,8 @@ def test_nothing_is_learnt_from_another_platform_a_running_course_or_the_future(
 
 
 @sqlite_only
-def test_a_concepts_class_enters_the_structural_model(site, terms):
-    terms.add("statistics-past-1")
+def test_a_concepts_class_enters_the_structural_model_of_an_imported_term(site, terms):
+    import_bundle(site, terms.deployment.platform_id, terms.folder, print)
     teacher = teacher_of(site, terms.add("statistics"))
     refresh_maps(site)
     key = "section:Week 4: Random variables"

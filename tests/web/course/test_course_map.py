@@ -1,6 +1,10 @@
+from datetime import timedelta
+
 from flask import url_for
+from sqlalchemy import update
 
 from courselight.roles import Role
+from courselight.store.tables.courses import Course, Membership
 from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import enrol, make_course
 from tests.support.jobs import run_due_jobs
@@ -87,3 +91,22 @@ def test_assistants_only_look_and_students_stay_out(app, site):
     assert assistant.post(address(app, course, "add_concept")).status_code == 403
     for page in ("show", "flagged", "concept"):
         assert student.get(address(app, course, page)).status_code == 403
+
+
+def test_courses_without_dates_students_or_a_first_week_still_have_a_map(app, site, tmp_path):
+    terms = SimulatedTerms(site, tmp_path / "bundle", students=30, weeks=4, weeks_in=2)
+    terms.add("statistics-past-1")
+    undated, unbegun, empty = (terms.add("statistics") for _ in range(3))
+    run_due_jobs(site, only=["sync_course"])
+    with site.database.write() as session:
+        session.execute(
+            update(Course).filter_by(id=undated.id).values(starts_at=None, ends_at=None)
+        )
+        later = {"starts_at": site.now() + timedelta(7), "ends_at": site.now() + timedelta(70)}
+        session.execute(update(Course).filter_by(id=unbegun.id).values(later))
+        session.execute(update(Membership).filter_by(course_id=empty.id).values(excluded=True))
+    refresh_maps(site)
+
+    for course in (undated, unbegun, empty):
+        teacher = client_of(app, enrol(site, course, Role.INSTRUCTOR))
+        assert "The path of students who passed" in text_of(teacher.get(address(app, course)))
