@@ -15,6 +15,7 @@ class Mailbox:
     def __init__(self):
         self.mails, self.recipients, self.refusals = [], [], {}
         self.hangs_up = False  # after taking a mail, before confirming it
+        self.before_confirming = lambda: None
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         if address not in self.refusals:
@@ -24,6 +25,7 @@ class Mailbox:
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
         self.recipients += envelope.rcpt_tos
+        self.before_confirming()
         if self.hangs_up:
             server.transport.abort()
         return "250 OK"

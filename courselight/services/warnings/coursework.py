@@ -3,17 +3,21 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import and_, func, or_, select
+from sqlalchemy import ColumnElement, and_, exists, func, or_, select
 from sqlalchemy.orm import Session
 
 from courselight.i18n import _
 from courselight.services.access import SMALLEST_GROUP, current_students
-from courselight.store.tables.activity import Assessment, Submission
+from courselight.store.tables.activity import Assessment, Source, Submission
 from courselight.store.tables.courses import Course, Membership
 
 # As the model counts missing work.
 _EXPECTED_UPTAKE = 0.3
 _SETTLING_IN = timedelta(weeks=1)
+
+_OF_ASSESSMENT = and_(
+    Submission.course_id == Assessment.course_id, Submission.assessment == Assessment.assessment
+)
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,18 @@ class Work:
 
 
 def coursework(
-    session: Session, course: Course, student: Membership, until: datetime, now: datetime
+    session: Session,
+    course: Course,
+    student: Membership,
+    until: datetime,
+    now: datetime,
+    *attempts: ColumnElement[bool],
 ) -> list[Work]:
     """What they have handed in, and what else was due by `until`, in order of due date."""
     theirs = and_(
-        Submission.course_id == course.id,
         Submission.person_id == student.person_id,
-        Submission.assessment == Assessment.assessment,
+        _OF_ASSESSMENT,
+        *attempts,
     )
     rows = session.execute(
         select(
@@ -61,7 +70,8 @@ def coursework(
         .group_by(Assessment.course_id, Assessment.assessment)
         .order_by(Assessment.due_at.nulls_last(), Assessment.assessment)
     )
-    usual, settled_at = _usually_handed_in(session, course), _settled_at(course, student)
+    usual = _usually_handed_in(session, course, *attempts)
+    settled_at = _settled_at(course, student)
     return [
         Work(
             title or _("Assignment %s") % lms_id,
@@ -76,8 +86,13 @@ def coursework(
     ]
 
 
-def as_the_student_sees_it(work: list[Work]) -> list[Work]:
-    """Without unreleased marks, or work that may be hidden from them."""
+def as_the_student_knows_it(
+    session: Session, course: Course, student: Membership, until: datetime, now: datetime
+) -> list[Work]:
+    """Without any trace of an unreleased mark, or work that may be hidden from them."""
+    work = coursework(
+        session, course, student, until, now, _rests_on_unreleased_mark(now).is_not(True)
+    )
     return [
         replace(each, score=each.released_score)
         for each in work
@@ -85,7 +100,24 @@ def as_the_student_sees_it(work: list[Work]) -> list[Work]:
     ]
 
 
-def _usually_handed_in(session: Session, course: Course) -> set[str] | None:
+def _rests_on_unreleased_mark(now: datetime) -> ColumnElement[bool]:
+    """The LMS adapters take a mark above zero without a submission for work on paper, and date it
+    to the mark or the deadline. Calling it handed in would tell that the mark is not zero.
+
+    Real attempts have such dates too in a quiz, which marks itself, and in a bundle of whole days.
+    """
+    return and_(
+        Submission.score.is_not(None),
+        or_(Submission.released_at.is_(None), Submission.released_at > now),
+        Submission.submitted_at.in_([Submission.graded_at, Assessment.due_at]),
+        Assessment.kind.is_distinct_from("quiz"),
+        exists().where(Source.id == Submission.source_id, Source.kind != "bundle"),
+    )
+
+
+def _usually_handed_in(
+    session: Session, course: Course, *attempts: ColumnElement[bool]
+) -> set[str] | None:
     """None in a class so small that this would tell one student what another has done."""
     size = session.execute(select(func.count()).where(current_students(course.id))).scalar_one()
     if size < SMALLEST_GROUP:
@@ -94,7 +126,8 @@ def _usually_handed_in(session: Session, course: Course) -> set[str] | None:
         session.scalars(
             select(Submission.assessment)
             .join(Membership)
-            .where(current_students(course.id))
+            .join(Assessment, _OF_ASSESSMENT)
+            .where(current_students(course.id), *attempts)
             .group_by(Submission.assessment)
             .having(func.count(Submission.person_id.distinct()) >= _EXPECTED_UPTAKE * size)
         )

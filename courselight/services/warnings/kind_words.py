@@ -89,8 +89,8 @@ def _marks(progress: Progress) -> Fact | None:
     if not marks:
         return None
     text = ngettext(
-        "Your mark so far is %(average)s.",
-        "Your %(marks)d marks so far average %(average)s, counting each the same.",
+        "You have %(marks)d mark so far, which is %(average)s.",
+        "Your %(marks)d marks so far average %(average)s, which may differ from your course total.",
         len(marks),
     )
     average = format_percent(fmean(marks) / 100, locale=current_locale())

@@ -53,7 +53,9 @@ def draft_for(site: Site, viewer: Viewer, person_id: int) -> Draft:
     if refused and last and last.sealed_text:
         letter = unsealed(site, last.sealed_text)
     else:
-        letter = _compose(viewer.course.title, student.person, author, progress)
+        # Someone who has said that the records are wrong is not told them again.
+        middle = _thanks() if history.open_corrections else _check_in(viewer.course.title, progress)
+        letter = _compose(viewer.course.title, student.person, author, middle)
     now = course_now(site, viewer.course)
     stale = progress.as_of is not None and is_stale(viewer.course, progress.as_of, now)
     name = student_name(student.person.name, student.person.lms_id)
@@ -104,20 +106,27 @@ def _can_send(site: Site, session: Session, viewer: Viewer, student: Person) -> 
     return not course.replayed_at and can_reach(site, session, course, student, viewer.person_id)
 
 
-def _compose(course_title: str, student: Person, author: Person, progress: Progress) -> Letter:
-    noticed = [fact.text for fact in facts_of(progress) if fact.needs_attention]
-    steps = [
-        f"- {step.text}" + (f": {step.url}" if step.url else "")
-        for step in steps_for_student(progress)[:_MOST_STEPS]
-    ]
-    caveat = _("The records may not show everything, so do tell me if I have this wrong.")
+def _compose(course_title: str, student: Person, author: Person, middle: list[str]) -> Letter:
     paragraphs = [
         _("Hello %s,") % student.name if student.name else _("Hello,"),
-        _("I wanted to ask how you are getting on in %s.") % course_title,
-        " ".join([*noticed, caveat]) if noticed else None,
-        "\n".join([_("If you are looking for a place to start:"), *steps]) if steps else None,
-        _("If anything is getting in the way, just reply. I am glad to help."),
+        *middle,
+        _("If anything is getting in the way, do get in touch. I am glad to help."),
         author.name,
     ]
     subject = _("How is %s going?") % course_title
     return Letter(subject[:LONGEST_SUBJECT], "\n\n".join(filter(None, paragraphs)))
+
+
+def _check_in(course_title: str, progress: Progress) -> list[str]:
+    paragraphs = [_("I wanted to ask how you are getting on in %s.") % course_title]
+    if noticed := [fact.text for fact in facts_of(progress) if fact.needs_attention]:
+        caveat = _("The records may not show everything, so do tell me if I have this wrong.")
+        paragraphs.append(" ".join([*noticed, caveat]))
+    if steps := steps_for_student(progress)[:_MOST_STEPS]:
+        lines = (f"- {step.text}" + (f": {step.url}" if step.url else "") for step in steps)
+        paragraphs.append("\n".join([_("If you are looking for a place to start:"), *lines]))
+    return paragraphs
+
+
+def _thanks() -> list[str]:
+    return [_("Thank you for telling me that something on your progress page is wrong.")]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from courselight.i18n import _, ngettext
+from courselight.i18n import N_, _, ngettext
 from courselight.services.knowledge.path import PathBasis, PathItem
 from courselight.services.practice.overview import Standing as Topic
 from courselight.services.warnings.coursework import Work
@@ -11,6 +11,17 @@ from courselight.services.warnings.standings import Reason
 
 _WEAK_MARK = 50
 _MOST_ITEMS = 2
+
+# Where the course has no item or topic to offer.
+_TALK = N_("Talk about what is getting in the way")
+_ADVICE = {
+    "late_work": N_("Agree on a plan for the next deadline"),
+    "low_marks": N_("Go through the feedback on their last piece of work"),
+    "no_discussion": N_("Post one question in a discussion"),
+    "no_quizzes": N_("Try the latest quiz"),
+    "unopened_items": N_("Start with this week's material"),
+    "few_days": N_("Set two fixed times a week for the course"),
+}
 
 
 @dataclass(frozen=True)
@@ -48,20 +59,20 @@ def steps_for_reasons(reasons: list[Reason], progress: Progress) -> list[Step]:
     def step(code: str) -> Step | None:
         if code == "missing_work" and progress.missing:
             return _hand_in(progress.missing)
-        if code == "late_work":
-            return Step(_("Agree on a plan for the next deadline"))
+        if code in ("missing_work", "late_work"):
+            return None
         if code == "no_discussion":
-            return item("forum", "discussion") or Step(_("Post a question in a discussion"))
+            return item("forum", "discussion")
         if code in ("low_marks", "no_quizzes"):
-            return item("quiz") or topic() or item()
+            return topic() or item("quiz")
         return item() or topic()
 
-    talk = Step(_("Talk about what is getting in the way"))
-    return [step(reason["code"]) or talk for reason in reasons]
+    codes = (reason["code"] for reason in reasons)
+    return [step(code) or Step(_(_ADVICE.get(code, _TALK))) for code in codes]
 
 
 def _hand_in(missing: list[Work]) -> Step:
-    why = _("Its date has passed, so ask what is still possible.")
+    why = _("Its date has passed, so this may need an extension.")
     return Step(_("Hand in “%s”") % missing[-1].title, why)
 
 

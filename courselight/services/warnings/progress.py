@@ -19,7 +19,7 @@ from courselight.services.knowledge.path import PathItem, unopened_on_path
 from courselight.services.practice.overview import Standing as Topic
 from courselight.services.practice.overview import overview
 from courselight.services.site import Site
-from courselight.services.warnings.coursework import Work, as_the_student_sees_it, coursework
+from courselight.services.warnings.coursework import Work, as_the_student_knows_it
 from courselight.services.warnings.timing import data_date, last_day_of
 from courselight.store.tables.activity import ActivityDay
 from courselight.store.tables.courses import Course, Membership
@@ -66,11 +66,10 @@ def progress_of(site: Site, viewer: Viewer, student: Membership) -> Progress:
         if as_of is None or (course.starts_at and as_of <= course.starts_at):
             return Progress(None, None, [], [], topics)
         knows_work, knows_clicks = fresh.until(Stream.SUBMISSIONS), fresh.activity_until
-        work = coursework(session, course, student, as_of, now) if knows_work else []
         return Progress(
             as_of,
             _visits(session, course, student, fresh, as_of) if knows_clicks else None,
-            as_the_student_sees_it(work),
+            as_the_student_knows_it(session, course, student, as_of, now) if knows_work else [],
             unopened_on_path(session, course, student.person_id, now) if knows_clicks else [],
             topics,
         )

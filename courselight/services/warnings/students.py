@@ -1,6 +1,6 @@
 """What staff see of the whole class, of one student, and of those they got in touch with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from unicodedata import combining, normalize
 
 from courselight.analytics.warnings.reasons import describe
@@ -94,7 +94,7 @@ def student_report(site: Site, viewer: Viewer, person_id: int) -> StudentReport:
         work = coursework(session, course, student, until, status.now) if until else []
         history = history_of(session, viewer, person_id)
         after = aftermaths(session, course, status.freshness, status.as_of, history.entries)
-    progress = progress_of(site, viewer, student)
+    progress = replace(progress_of(site, viewer, student), work=work)
     advice = list(zip(map(describe, reasons), steps_for_reasons(reasons, progress), strict=True))
     return StudentReport(status, standing, advice, activity, work, progress.topics, history, after)
 

@@ -1,4 +1,8 @@
+import os
+import signal
 import ssl
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -14,7 +18,6 @@ from courselight.services.outbox.posting import can_reach, post
 from courselight.settings import load_settings
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.outbox import OutgoingMessage
-from courselight.tasks.runner import WorkerStopping
 from tests.support.factories import enrol, make_course
 from tests.support.jobs import queue_job, run_due_jobs, stored_jobs
 from tests.support.mail import mail_server, with_mail
@@ -121,16 +124,20 @@ def test_a_mail_that_was_not_confirmed_is_never_sent_again(site, clock, course, 
     assert mailbox.recipients == ["ada@example.edu", "ben@example.edu"]
 
 
-def test_a_worker_stopped_in_mid_send_causes_no_second_mail(site, course, mailbox, monkeypatch):
-    send_mail = delivery.send_mail
-
-    def send_and_stop(*arguments):
-        send_mail(*arguments)
-        raise WorkerStopping
-
-    monkeypatch.setattr(delivery, "send_mail", send_and_stop)
+@sqlite_only
+def test_a_worker_killed_in_mid_send_causes_no_second_mail(site, course, mailbox):
     write_to(site, reader(site, course))
-    assert run_due_jobs(site, tolerate_failures=True) == ["deliver_messages"] * 2
+    deliver = (
+        "from courselight.services.outbox.delivery import deliver_messages;"
+        "from courselight.services.site import open_site;"
+        "from courselight.settings import Settings;"
+        f"deliver_messages(open_site(Settings()), {course.id})"
+    )
+    environment = os.environ | site.settings.as_environment()
+    with subprocess.Popen([sys.executable, "-c", deliver], env=environment) as worker:
+        mailbox.before_confirming = worker.kill
+    assert (worker.returncode, deliveries(site)) == (-signal.SIGKILL, ["sending"])
+    run_due_jobs(site)
     assert (len(mailbox.mails), deliveries(site)) == (1, ["uncertain"])
 
 

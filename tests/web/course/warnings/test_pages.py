@@ -4,13 +4,16 @@ import pytest
 from sqlalchemy import event, update
 
 from courselight.roles import Role
-from courselight.services.warnings import standings
+from courselight.services.warning_models.serving import ServingFacts
+from courselight.services.warnings import standings, status
+from courselight.services.warnings.actions import record_contact
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.warnings import Prediction
 from tests.support.browser import give_session
 from tests.support.clients import client_of, page_of, session_token, text_of
-from tests.support.factories import enrol, make_course
+from tests.support.factories import enrol, make_course, viewer_of
 from tests.support.jobs import run_due_jobs
+from tests.support.practising import answer_rightly, fill_unshuffled
 from tests.support.site import sqlite_only
 from tests.support.warnings import (
     QUIET,
@@ -18,23 +21,9 @@ from tests.support.warnings import (
     analysed_course,
     connected_course,
     predictions,
+    rank,
     write_class,
 )
-
-
-@pytest.fixture(autouse=True)
-def _in_the_sixth_week(clock):
-    clock.now = START + timedelta(days=38)
-
-
-@pytest.fixture
-def folder(tmp_path):
-    return tmp_path / "bundle"
-
-
-@pytest.fixture
-def course(site, folder):
-    return analysed_course(site, write_class(folder))
 
 
 @pytest.fixture
@@ -142,7 +131,10 @@ def test_students_and_other_courses_staff_are_kept_out(site, course, visit):
 
 @sqlite_only
 def test_each_step_before_the_first_list_is_explained(site, folder, visit):
-    assert "No activity data is connected" in text_of(visit(make_course(site)))
+    bare = make_course(site)
+    assert "No activity data is connected" in text_of(visit(bare))
+    assert page_of(visit(bare)).select_one(".empty-state a")["href"].endswith("/data")
+    assert not page_of(visit(bare, role=Role.ASSISTANT, groups=[])).select(".empty-state a")
     course = connected_course(site, write_class(folder))
     assert "Reading the course for the first time" in text_of(visit(course))
     run_due_jobs(site, only=["sync_course"])
@@ -196,11 +188,16 @@ def test_a_larger_class_and_list_take_no_more_queries(site, course, visit, tmp_p
     event.listen(site.database.engine, "before_cursor_execute", lambda *call: statements.append(1))
 
     def queries(course, path):
+        path = path.format(id_of(site, course, QUIET))
         statements.clear()
         assert visit(course, path).status_code == 200
         return len(statements)
 
-    for path in ("", "/all"):
+    for each in (course, larger):
+        teacher = viewer_of(site, enrol(site, each, Role.INSTRUCTOR))
+        for prediction in predictions(site, each):
+            record_contact(site, teacher, prediction.person_id, 0)
+    for path in ("", "/all", "/contacted", "/export.csv", "/{}", "/{}/message"):
         assert queries(larger, path) == queries(course, path)
 
 
@@ -209,6 +206,35 @@ def test_the_pages_fit_a_small_phone(site, folder, page, tool_url):
     course = analysed_course(site, write_class(folder, name="Fictional" * 8 + "{}"))
     give_session(page, tool_url, session_token(site, enrol(site, course, Role.INSTRUCTOR)))
     page.set_viewport_size({"width": 320, "height": 600})
-    for path in ("", "/all", f"/{id_of(site, course, QUIET)}"):
+    quiet = f"/{id_of(site, course, QUIET)}"
+    for path in ("", "/all", "/preferences", quiet, f"{quiet}/message", f"{quiet}/set-aside"):
         assert page.goto(f"{tool_url}/courses/{course.id}/students{path}").ok
         assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+@sqlite_only
+@pytest.mark.parametrize(
+    ("kind", "calibrated", "words"),
+    [("adapted", True, "calibrated on 4 finished courses"), ("rule", False, "a simple rule")],
+)
+def test_the_page_names_what_serves_and_gives_percentages_only_when_calibrated(
+    site, course, visit, monkeypatch, kind, calibrated, words
+):
+    monkeypatch.setattr(status, "serving_facts", lambda *_: ServingFacts(kind, calibrated, 4))
+    rank(site, course, 6, QUIET)
+    for path in ("", f"/{id_of(site, course, QUIET)}"):
+        text = text_of(visit(course, path))
+        assert words in text
+        assert ("90% chance of not passing" in text) == calibrated
+
+
+@sqlite_only
+def test_each_reason_has_a_step_and_practice_is_evidence(site, course, quiet, visit):
+    fill_unshuffled(site, course, 3)
+    answer_rightly(site, quiet, 2)
+    response = visit(course, f"/{quiet.person_id}")
+    findings = [" ".join(each.text.split()) for each in page_of(response).select(".findings li")]
+    assert any("1 of 1 assignment missing To suggest: Hand in" in each for each in findings)
+    assert sum("To suggest: Practise “Cells”" in each for each in findings) == 1
+    assert all("To suggest: " in each for each in findings)
+    assert "Cells 2 of 3 2 of 2" in text_of(response)
