@@ -1,6 +1,7 @@
 """Where Moodle and Canvas keep their LTI endpoints."""
 
 import json
+import re
 from urllib.parse import urlsplit
 
 from courselight.lti.registration import PlatformDetails
@@ -13,6 +14,7 @@ _CANVAS_SIGN_ON = {
     "https://canvas.beta.instructure.com": "https://sso.beta.canvaslms.com",
     "https://canvas.test.instructure.com": "https://sso.test.canvaslms.com",
 }
+_CANVAS_SERVICE_URL = re.compile(r"/api/lti/courses/(\d+)/")
 
 
 def is_shared_canvas_site(url: str) -> bool:
@@ -38,6 +40,12 @@ def canvas_details(site: str, client_id: str, *, self_hosted: bool) -> PlatformD
         name=urlsplit(site).netloc,
         sites=(site,),
     )
+
+
+def canvas_course_id(roster_url: str | None, gradebook_url: str | None) -> str | None:
+    """Canvas's number for a course, from addresses in a launch that no teacher can edit."""
+    found = _CANVAS_SERVICE_URL.search(f"{roster_url} {gradebook_url}")
+    return found[1] if found else None
 
 
 def moodle_activity_url(issuer: str, message_hint: str) -> str | None:

@@ -13,7 +13,6 @@ _STANDARD = {
 }
 _CANVAS = {
     "canvas_api_domain": "$Canvas.api.domain",
-    "canvas_course_id": "$Canvas.course.id",
     "canvas_course_start_at": "$Canvas.course.startAt",
     "canvas_course_end_at": "$Canvas.course.endAt",
     "canvas_term_start_at": "$Canvas.term.startAt",
@@ -51,10 +50,6 @@ class Variables:
     @property
     def user_id(self) -> str | None:
         return self.text("canvas_user_id")
-
-    @property
-    def course_id(self) -> str | None:
-        return self.text("canvas_course_id")
 
     @property
     def domain(self) -> str | None:

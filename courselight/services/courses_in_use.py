@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
+from courselight.services.history.finished import ONLY_HISTORY
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.platforms import Deployment, Platform
@@ -31,7 +32,7 @@ class CoursePage:
 
 def courses_in_use(site: Site, search: str = "", page: int = 1) -> CoursePage:
     """The most recently opened come first."""
-    matching = Course.title.icontains(search.strip(), autoescape=True)
+    matching = Course.title.icontains(search.strip(), autoescape=True) & ~ONLY_HISTORY
     students = select(func.count()).where(
         Membership.course_id == Course.id, Membership.is_student, Membership.left_at.is_(None)
     )

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session, selectinload
 from courselight.errors import InputError, NotFoundError
 from courselight.i18n import _
 from courselight.lti.registration import PlatformDetails
+from courselight.services.history.finished import ONLY_HISTORY
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.platforms import Deployment, Platform, ServiceToken
@@ -90,7 +91,7 @@ def list_platforms(site: Site) -> list[PlatformInUse]:
         select(func.count())
         .select_from(Course)
         .join(Deployment)
-        .where(Deployment.platform_id == Platform.id)
+        .where(Deployment.platform_id == Platform.id, ~ONLY_HISTORY)
         .scalar_subquery()
     )
     listed = select(Platform, courses).options(selectinload(Platform.deployments))

@@ -141,6 +141,17 @@ def test_on_moodle_the_roster_settles_who_teaches_assists_or_is_only_visiting(si
 
 
 @pytest.mark.usefixtures("tool_url")
+def test_an_edited_link_does_not_lift_a_limit_that_the_roster_confirmed(site, lms, launch):
+    limit = {"canvas_section_restricted": "true", "canvas_section_ids": "1"}
+    lms.members = [listed("ta", ASSISTANT) | {"message": [{f"{CLAIM}custom": limit}]}]
+    launch(claims_of("ta", ASSISTANT) | lms.services())
+    run_due_jobs(site)
+    edited = {"canvas_section_restricted": "false", "canvas_section_ids": "1,2"}
+    viewer = launch(claims_of("ta", ASSISTANT, **edited))()
+    assert (viewer.sees_whole_class, viewer.membership.groups) == (False, ["1"])
+
+
+@pytest.mark.usefixtures("tool_url")
 def test_a_teacher_taken_off_the_roster_loses_their_session(site, lms, launch):
     lms.members = [listed("s", "Learner")]
     viewer = launch(teacher("t") | lms.services())

@@ -3,9 +3,10 @@ from datetime import UTC, datetime
 import pytest
 
 from courselight.lti.variables import Variables
-from courselight.store.tables.courses import Person
+from courselight.lti.vocabulary import ROSTER_CLAIM
+from courselight.store.tables.courses import Course, Person
 from tests.support.factories import rows
-from tests.support.lms import student
+from tests.support.lms import product, student
 
 
 @pytest.mark.parametrize(
@@ -41,6 +42,17 @@ def test_a_custom_user_id_cannot_take_over_someone_else(site, lms, client):
         "owner": "7",
         "other": "lti:other",
     }
+
+
+def test_no_variable_can_point_a_moodle_course_or_person_at_another(site, lms, client):
+    lms.launch(client, student("5", canvas_user_id=7, canvas_course_id=9) | product("moodle"))
+    assert (rows(site, Course)[0].lms_id, rows(site, Person)[0].lms_id) == ("c1", "5")
+
+
+def test_canvass_number_for_a_course_comes_from_its_service_address(site, lms, client):
+    roster = {"context_memberships_url": f"{lms.url}/api/lti/courses/31/names_and_roles"}
+    lms.launch(client, student(canvas_course_id=9) | {ROSTER_CLAIM: roster})
+    assert rows(site, Course)[0].lms_id == "31"
 
 
 def test_an_empty_list_of_groups_is_not_an_unknown_one():

@@ -73,7 +73,11 @@ def read_canvas_activity(table: SavedTable, options: ReadingOptions) -> Activity
         title=text("title"),
         # Taking part is a page view too.
         count=pl.max_horizontal(*counts.values()).fill_null(0).cast(pl.Int32),
-    ).with_columns(item=pl.concat_str(pl.col("kind").fill_null(""), "title", separator=":"))
+    )
+    # The report has titles but no ids. Where Canvas's API has named the item, it is the same one.
+    made_up = pl.concat_str(pl.col("kind").fill_null(""), "title", separator=":")
+    known = pl.col("title").replace_strict(options.items, default=None, return_dtype=pl.String)
+    rows = rows.with_columns(item=pl.coalesce(known, made_up))
     if "views" in counts:
         uncounted = counts["views"].is_null() & (rows["count"] == 0)
         table.refuse(uncounted, columns["views"], _("gives no number."))
@@ -91,6 +95,7 @@ def read_canvas_activity(table: SavedTable, options: ReadingOptions) -> Activity
         REPEATED: clicked.height - distinct.height,
         OWN_LINK: distinct.height - studied.height,
     }
+    new_items = distinct.filter(known.is_null())
     moments = pl.concat(times.values()).drop_nulls().sort()
     courses = _local_ids(table, columns["course"]) if "course" in columns else text("course")
     return ActivityFile(
@@ -100,7 +105,7 @@ def read_canvas_activity(table: SavedTable, options: ReadingOptions) -> Activity
         covers=Period(moments[0], moments[-1]) if named.rows.height else None,
         dropped={reason: count for reason, count in (dropped | named.dropped).items() if count},
         gap=named.gap,
-        items=distinct.select("item", "title", "kind").drop_nulls("item").unique().sort("item"),
+        items=new_items.select("item", "title", "kind").drop_nulls("item").unique().sort("item"),
         people=people,
         lms_course_ids=set(courses.drop_nulls().unique()),
     )

@@ -4,7 +4,6 @@ Teachers can edit the custom variables behind `Course.lms_id`, `Course.lms_url` 
 so a token is aimed by what Canvas signed or an admin entered.
 """
 
-import re
 from contextlib import ExitStack, closing
 
 from sqlalchemy import select
@@ -21,30 +20,22 @@ from courselight.services.site import Site
 from courselight.store.tables.canvas import CanvasSite, CanvasToken
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.grades import GradeColumn
+from courselight.store.tables.history import BUNDLE_PREFIX, LMS_PREFIX
 from courselight.store.tables.platforms import Deployment
-
-_IMPORTED, _FROM_A_BUNDLE = "past:", "bundle:"
-_SERVICE_URL = re.compile(r"/api/lti/courses/(\d+)/")
 
 
 def is_in_canvas(course: Course) -> bool:
-    return not course.context_id.startswith(_FROM_A_BUNDLE)
+    return not course.context_id.startswith(BUNDLE_PREFIX)
 
 
 def course_reference(course: Course) -> str:
-    imported = course.context_id.startswith(_IMPORTED)
+    imported = course.context_id.startswith(LMS_PREFIX)
     return course.lms_id if imported else f"lti_context_id:{course.context_id}"
 
 
 def user_reference(person: Person) -> str:
     """Someone without a subject has never launched, so their id came from Canvas itself."""
     return f"lti_1_3_id:{person.subject}" if person.subject else person.lms_id
-
-
-def signed_course_id(roster_url: str | None, gradebook_url: str | None) -> str | None:
-    """Canvas's number for a course, from the addresses of LTI services in a launch."""
-    found = _SERVICE_URL.search(f"{roster_url} {gradebook_url}")
-    return found[1] if found else None
 
 
 def canvas_site(session: Session, deployment_id: int) -> CanvasSite | None:
@@ -98,7 +89,7 @@ def open_course(site: Site, course: Course, tokens: list[CanvasToken]) -> Canvas
 
 def own_columns(site: Site, session: Session, course: Course) -> OwnColumns:
     # An imported course may have used Courselight under another of our rows.
-    imported = course.context_id.startswith(_IMPORTED)
+    imported = course.context_id.startswith(LMS_PREFIX)
     where = Course.deployment_id == course.deployment_id if imported else Course.id == course.id
     labels = session.scalars(select(GradeColumn.label).join(Course).where(where).distinct())
     return OwnColumns(site.settings.origin, frozenset(labels))

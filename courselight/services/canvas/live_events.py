@@ -11,9 +11,9 @@ from courselight.adapters.canvas.live_events import View, views_in
 from courselight.errors import NotAllowedError, NotFoundError, PassingError
 from courselight.i18n import _
 from courselight.lti.key_sets import KeySets
+from courselight.lti.products import canvas_course_id
 from courselight.lti.refusals import LaunchRefusedError, Refusal
 from courselight.records.periods import Period
-from courselight.services.canvas.courses import signed_course_id
 from courselight.services.site import Site
 from courselight.store.tables.canvas import CanvasEvent, CanvasSite
 from courselight.store.tables.courses import Course
@@ -108,7 +108,7 @@ class Receiver:
         courses = defaultdict(list)
         with self._site.database.read() as session:
             for course_id, roster_url, gradebook_url in session.execute(running):
-                if number := signed_course_id(roster_url, gradebook_url):
+                if number := canvas_course_id(roster_url, gradebook_url):
                     courses[number].append(course_id)
         self._followed[platform_id] = _Followed(now, courses)
         return courses
@@ -126,7 +126,7 @@ class Receiver:
 
 def heard_in(canvas: CanvasSite, course: Course) -> Period | None:
     """The latest stretch of time in which every event of `course` was kept."""
-    followed = signed_course_id(course.roster_url, course.gradebook_url)
+    followed = canvas_course_id(course.roster_url, course.gradebook_url)
     if not (followed and canvas.heard_since and canvas.heard_at):
         return None
     end = (

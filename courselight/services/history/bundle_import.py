@@ -29,12 +29,11 @@ from courselight.services.uploads.reading import read_upload, working_folder
 from courselight.store.frames import append
 from courselight.store.tables.activity import Source
 from courselight.store.tables.courses import Course
-from courselight.store.tables.history import AuditGroup, Origin, PastCourse
+from courselight.store.tables.history import BUNDLE_PREFIX, AuditGroup, Origin, PastCourse
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.uploads import Upload
 
 # Before every id, so that none can be taken for a course or a person of the LMS.
-_PREFIX = "bundle:"
 
 Progress = Callable[[float, str], object]
 
@@ -113,14 +112,16 @@ def _store(site: Site, deployment_id: int, given: BundleCourse) -> None:
 
 
 def _with_own_ids(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.with_columns(learner=_PREFIX + pl.col("learner")) if "learner" in rows else rows
+    return (
+        rows.with_columns(learner=BUNDLE_PREFIX + pl.col("learner")) if "learner" in rows else rows
+    )
 
 
 def _emptied_course(
     site: Site, session: Session, deployment_id: int, given: BundleCourse
 ) -> Course:
     """The same id in another term is another course, as warehouses often name runs alike."""
-    key = {"deployment_id": deployment_id, "lms_id": _PREFIX + given.id}
+    key = {"deployment_id": deployment_id, "lms_id": BUNDLE_PREFIX + given.id}
     course = session.scalar(
         select(Course)
         .filter_by(**key)
@@ -135,7 +136,7 @@ def _emptied_course(
     else:
         session.execute(delete(Source).filter_by(course_id=course.id))
         remove_members(session, course.id)
-    course.context_id = f"{_PREFIX}{given.id}:{given.start.isoformat()}"
+    course.context_id = f"{BUNDLE_PREFIX}{given.id}:{given.start.isoformat()}"
     course.title, course.series, course.timezone = given.title, given.series, given.timezone
     course.starts_at, course.ends_at = given.start, given.end
     session.add(course)

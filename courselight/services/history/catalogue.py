@@ -15,7 +15,13 @@ from courselight.services.jobs.queue import enqueue
 from courselight.services.lms import LmsAccount, site_account
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
-from courselight.store.tables.history import EndedCourse, Origin, PastCourse, PastListing
+from courselight.store.tables.history import (
+    LMS_PREFIX,
+    EndedCourse,
+    Origin,
+    PastCourse,
+    PastListing,
+)
 from courselight.store.tables.jobs import Job
 from courselight.store.tables.platforms import Deployment
 
@@ -140,7 +146,7 @@ def _ended(deployment_id: int, listed: CatalogueCourse) -> EndedCourse:
 
 def _course_of(site: Site, session: Session, ended: EndedCourse) -> Course:
     """A new row, or the one that is there already, whose instructor has set its dates."""
-    context_id = ended.context_id or f"past:{ended.lms_id}"
+    context_id = ended.context_id or LMS_PREFIX + ended.lms_id
     course = session.scalar(
         select(Course)
         .filter_by(deployment_id=ended.deployment_id)

@@ -10,7 +10,9 @@ from courselight.lti import course_roles
 from courselight.lti.deep_linking import TARGET_VARIABLE
 from courselight.lti.launch import Context
 from courselight.lti.login import LOGIN_LIFE
+from courselight.lti.products import canvas_course_id
 from courselight.lti.refusals import LaunchRefusedError, Refusal
+from courselight.lti.variables import Variables
 from courselight.lti.vocabulary import MOODLE
 from courselight.roles import STAFF, Role
 from courselight.services.access import Viewer
@@ -94,9 +96,9 @@ def _enter(
     site: Site, session: Session, verified: VerifiedLaunch, course: Course, context: Context
 ) -> Arrival:
     launch = verified.launch
-    identity = Identity(
-        launch.sub, launch.variables.user_id, launch.full_name, launch.email or None
-    )
+    # Moodle's own ids are the signed ones, so a variable that says otherwise is someone's edit.
+    lms_id = None if verified.platform.product == MOODLE else launch.variables.user_id
+    identity = Identity(launch.sub, lms_id, launch.full_name, launch.email or None)
     [person] = record_people(session, course.deployment_id, [identity])
     key = {"course_id": course.id, "person_id": person.id}
     membership = find_or_add(session, Membership, key, {"role": Role.UNKNOWN})
@@ -123,7 +125,7 @@ def _update_membership(membership: Membership, course: Course, verified: Verifie
     """Returns the role of this launch."""
     launch, variables = verified.launch, verified.launch.variables
     claimed = course_roles.course_role(launch.roles)
-    if verified.platform.product == MOODLE:
+    if on_moodle := verified.platform.product == MOODLE:
         is_admin = course_roles.is_administrator(launch.roles)
         membership.role = moodle_roles.role_at_launch(
             claimed, membership, course, is_admin=is_admin
@@ -132,12 +134,18 @@ def _update_membership(membership: Membership, course: Course, verified: Verifie
         membership.role = claimed
     membership.was_staff |= claimed in STAFF
     membership.test_user |= launch.is_test_user
+    membership.left_at = None
+    # Staff can edit a link's variables. Only the roster changes a limit that it has confirmed.
+    if not (membership.limited_to_groups and course.roster_read_at and not on_moodle):
+        _update_groups(membership, variables)
+    return Role.STUDENT if claimed is Role.STUDENT else membership.role
+
+
+def _update_groups(membership: Membership, variables: Variables) -> None:
     if variables.groups is not None:
         membership.groups = variables.groups
     if variables.limited_to_groups is not None:
         membership.limited_to_groups = variables.limited_to_groups
-    membership.left_at = None
-    return Role.STUDENT if claimed is Role.STUDENT else membership.role
 
 
 def _update_course(
@@ -149,10 +157,10 @@ def _update_course(
     course.gradebook_url = launch.grades.lineitems or course.gradebook_url
     if course.launched_at is None or now - course.launched_at > timedelta(hours=1):
         course.launched_at = now
-    if course.lms_id == course.context_id:
-        course.lms_id = variables.course_id or course.lms_id
-    if course.lms_url is None:
-        on_moodle = verified.platform.product == MOODLE  # whose issuer may have a path
+    on_moodle = verified.platform.product == MOODLE
+    # Sources read the course of this id with a site's token, so it never comes from a variable.
+    course.lms_id = canvas_course_id(course.roster_url, course.gradebook_url) or course.lms_id
+    if course.lms_url is None:  # Moodle's issuer may have a path
         course.lms_url = verified.platform.issuer if on_moodle else next(iter(verified.sites), None)
     if course.set_up_at is None:  # from then on, these are the instructor's to change
         course.starts_at = variables.starts_at or course.starts_at

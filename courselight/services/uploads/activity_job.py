@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from courselight.adapters.activity_files import ActivityFile, ReadingOptions, read_activity_file
@@ -24,6 +24,7 @@ from courselight.services.sync.pages import receive
 from courselight.services.sync.portions import in_portions
 from courselight.services.uploads.reading import Question, read_upload
 from courselight.services.uploads.time_shift import shift_from_stored
+from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.grades import GradeColumn
 from courselight.store.tables.uploads import Upload
@@ -70,11 +71,18 @@ def _options(session: Session, course: Course, given: Mapping[str, str]) -> Read
         .where(Membership.course_id == course.id, Membership.role != Role.UNKNOWN)
     )
     graded_links = session.scalars(select(GradeColumn.label).filter_by(course_id=course.id)).all()
+    unique_titles = (
+        select(Item.title, func.min(Item.item))
+        .where(Item.course_id == course.id, Item.title.is_not(None))
+        .group_by(Item.title)
+        .having(func.count() == 1)
+    )
     return ReadingOptions(
         starts_at=course.starts_at,
         ends_at=course.ends_at,
         timezone=given["timezone"],
         roster={lms_id: name or "" for lms_id, name in session.execute(listed)},
+        items={title or "": item for title, item in session.execute(unique_titles)},
         lms_course_id=course.lms_id,
         own_links={"Courselight", *graded_links},
         answers=given,

@@ -9,6 +9,10 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from courselight.store.tables.base import Base, owned_by
 
+# They start the ids that we make up for an imported course, and for a bundle's people.
+LMS_PREFIX = "past:"
+BUNDLE_PREFIX = "bundle:"
+
 
 def _owned_by_membership() -> ForeignKeyConstraint:
     return ForeignKeyConstraint(

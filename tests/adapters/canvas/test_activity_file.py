@@ -41,6 +41,11 @@ def test_both_sets_of_headers_give_local_ids_and_counts(report, header):
     assert file.covers.end == datetime(2026, 10, 14, 18, tzinfo=UTC)
 
 
+def test_an_item_that_the_api_has_named_keeps_that_name(report):
+    file = read(report(DIRECT, ROW), items={"Cells": "pages/cells"})
+    assert (file.events["item"].to_list(), file.items.height) == (["pages/cells"], 0)
+
+
 def test_the_direct_headers_are_the_published_ones(shared, report):
     header = (shared / "samples/public/events/new_analytics_header.csv").read_text().strip()
     assert read(report(header, ROW)).events.rows() == [EVENT]
