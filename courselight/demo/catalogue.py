@@ -61,8 +61,9 @@ def simulated_catalogue(folder: Path, now: datetime) -> Catalogue:
     if (folder / "courses.parquet").exists():
         start = read_table(folder, "courses")["start"][0]
         weeks_in = (now.astimezone(ZONE).date() - start.astimezone(ZONE).date()) // _WEEK
-    write_simulated_bundle(folder, now, seed=_SEED, weeks_in=weeks_in)
-    return Catalogue(folder, True, _offerings(folder, replay_until=None))
+    current = write_simulated_bundle(folder, now, seed=_SEED, weeks_in=weeks_in, past_runs=2)
+    runs = _offerings(folder, replay_until=None)
+    return Catalogue(folder, True, {course: runs[course] for course in runs if course in current})
 
 
 def bundle_catalogue(folder: Path, now: datetime) -> Catalogue:

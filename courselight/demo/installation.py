@@ -3,19 +3,22 @@
 import secrets
 from threading import Lock
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from courselight.demo.catalogue import Catalogue, Offering
 from courselight.demo.question_banks import SAMPLE_BANK, read_bank
 from courselight.errors import NotFoundError
 from courselight.lti.registration import PlatformDetails
 from courselight.services import admins, platforms
+from courselight.services.history.bundle_import import import_bundle
+from courselight.services.history.finished import ONLY_HISTORY, finished_course_ids
 from courselight.services.questions.bank import list_topics
 from courselight.services.questions.saving import add_questions
 from courselight.services.site import Site
 from courselight.services.sources import connect_source
 from courselight.store.tables.courses import Course
 from courselight.store.tables.jobs import Job, JobState
+from courselight.store.tables.platforms import Deployment
 
 ADMIN = "demo"
 
@@ -42,12 +45,13 @@ class Installation:
         self.site = site
         self.catalogue = catalogue
         self._lms = lms
-        self._deployment_id = _register(site, lms)
+        self._deployment = _register(site, lms)
         self._opened: dict[str, int] = {}
         self._opening = Lock()
         if catalogue.simulated:
             for offering in catalogue.offerings.values():
                 self.open_course(offering, None)
+            self._import_past_terms()
 
     def open_course(self, offering: Offering, week: int | None) -> int:
         """The id of the tool's course, which is set up and synced when it is first asked for."""
@@ -72,8 +76,17 @@ class Installation:
         with self.site.database.read() as session:
             return session.scalar(under_way.limit(1)) is not None
 
+    def _import_past_terms(self) -> None:
+        platform_id, folder = self._deployment.platform_id, self.catalogue.folder
+        with self.site.database.read() as session:
+            if finished_course_ids(session, platform_id):
+                return
+        import_bundle(self.site, platform_id, folder, lambda share, text: None)
+        with self.site.database.write() as session:
+            session.execute(update(Course).where(ONLY_HISTORY).values(simulated=True))
+
     def _stored_course(self, offering: Offering, week: int | None) -> int:
-        key = {"deployment_id": self._deployment_id, "context_id": context_id(offering, week)}
+        key = {"deployment_id": self._deployment.id, "context_id": context_id(offering, week)}
         now = self.site.now()
         with self.site.database.write() as session:
             course = session.scalar(select(Course).filter_by(**key)) or Course(
@@ -102,10 +115,9 @@ class Installation:
                 add_questions(self.site, course_id, title, questions)
 
 
-def _register(site: Site, lms: PlatformDetails) -> int:
-    """Returns the id of the deployment."""
+def _register(site: Site, lms: PlatformDetails) -> Deployment:
     for earlier in platforms.list_platforms(site):
         if earlier.platform.client_id == lms.client_id:
             platforms.edit_platform(site, earlier.platform.id, lms)  # its port is new at each start
     deployments = platforms.register_platform(site, lms).deployments
-    return next(one.id for one in deployments if one.lti_id == lms.deployment_id)
+    return next(one for one in deployments if one.lti_id == lms.deployment_id)

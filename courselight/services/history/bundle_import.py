@@ -33,8 +33,6 @@ from courselight.store.tables.history import BUNDLE_PREFIX, AuditGroup, Origin, 
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.uploads import Upload
 
-# Before every id, so that none can be taken for a course or a person of the LMS.
-
 Progress = Callable[[float, str], object]
 
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from courselight.store.tables.base import Base, owned_by
 
-# They start the ids that we make up for an imported course, and for a bundle's people.
+# Before the ids of imported courses and a bundle's people, so that none is taken for the LMS's.
 LMS_PREFIX = "past:"
 BUNDLE_PREFIX = "bundle:"
 
