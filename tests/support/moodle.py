@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from werkzeug import Request, Response
 
+from courselight.adapters.moodle.log_readers import LINK_OPENED
 from courselight.adapters.moodle.web_services.needs import CAPABILITIES, Function
 from courselight.records.periods import Period
 from courselight.services.moodle.access import access_of, save_token
@@ -21,7 +22,7 @@ PAGE, FORUM, ESSAY, QUIZ, PRACTICE, VIDEO = 21, 22, 23, 24, 25, 26  # course mod
 ESSAY_MARKS, QUIZ_MARKS, OUR_MARKS, EXAM_MARKS = 31, 32, 33, 34  # gradebook items
 LOG_COLUMNS = (
     *("id", "timecreated", "userid", "realuserid", "origin", "eventname", "contextinstanceid"),
-    *("courseid", "anonymous", "ip"),
+    *("courseid", "anonymous", "ip", "objectid"),
 )
 _MAY = {
     "moodle/course:manageactivities": {TEACHER},
@@ -36,7 +37,7 @@ def day(number):
 
 def log_row(number, user, seconds, **changes):
     values = (number, seconds, user, None, "web", r"\mod_page\event\course_module_viewed", PAGE)
-    return dict(zip(LOG_COLUMNS, (*values, int(COURSE), 0, "192.0.2.7"), strict=True)) | changes
+    return dict(zip(LOG_COLUMNS, (*values, int(COURSE), 0, "192.0.2.7", 1), strict=True)) | changes
 
 
 def known_log():
@@ -49,11 +50,14 @@ def known_log():
         log_row(3, 5, day(1), anonymous=1),
         log_row(4, 5, day(1), realuserid=2),
         log_row(5, 5, day(1), origin="cli"),
+        log_row(7, 5, day(1), eventname=LINK_OPENED, contextinstanceid=PRACTICE, objectid=1),
+        log_row(8, 7, day(1), eventname=LINK_OPENED, contextinstanceid=99, objectid=2),
         log_row(6, 2, day(42), courseid=0),
     ]
 
 
-CLICKS = {"5": 4, "6": 4, "7": 4}
+CLICKS = {"5": 4, "6": 4, "7": 5}
+OUR_LINK = f"lti {PRACTICE}"
 
 
 class MoodleError(Exception):

@@ -11,18 +11,21 @@ from pydantic import BaseModel, Field, StringConstraints
 from sqlalchemy.exc import DBAPIError
 
 from courselight.adapters.moodle.web_services.client import Client
+from courselight.adapters.moodle.web_services.course import MoodleCourse
 from courselight.adapters.moodle.web_services.needs import Function
 from courselight.adapters.moodle.web_services.replies import LogReply
 from courselight.errors import CourselightError, LastingError, PassingError
 from courselight.i18n import _
 
 COLUMNS = ("id", "timecreated", "userid", "realuserid", "origin", "eventname", "contextinstanceid")
-GRANTED_COLUMNS = (*COLUMNS, "courseid", "anonymous")
+_LOG, _LINKS = "logstore_standard_log", "lti"
+# All that a database account must be allowed to select.
+GRANTS = {_LOG: (*COLUMNS, "courseid", "anonymous", "objectid"), _LINKS: ("id", "name")}
+LINK_OPENED = r"\mod_lti\event\course_module_viewed"
 
 _CONNECT_SECONDS = 10
 # PostgreSQL's SQLSTATEs and MariaDB's error numbers.
-_NO_TABLE = {"42P01", 1146}
-_NO_GRANT = {"42501", 1142, 1143}
+_NO_TABLE_OR_GRANT = {"42P01", "42501", 1142, 1143, 1146}
 _NO_ENTRY = {1044, 1045, 1049, 1130, 1698}
 # psycopg gives no code for a failure to connect.
 _NO_ENTRY_WORDS = ("authentication failed", "does not exist", "pg_hba.conf", "permission denied")
@@ -38,6 +41,9 @@ class LogPart:
 class LogReader(Protocol):
     def read(self, time: int, after_id: int, most: int) -> LogPart:
         """The course's rows that follow this time and id, in that order. None is anonymous."""
+
+    def link_titles(self, since: int) -> dict[str, str]:
+        """By course module, of at least those external tools that were opened since then."""
 
     def close(self) -> None: ...
 
@@ -57,6 +63,10 @@ class PluginReader:
         )
         return LogPart(json.loads(reply.rows), reply.oldest, reply.newest)
 
+    def link_titles(self, since: int) -> dict[str, str]:
+        links = MoodleCourse(self._client, self._course_id).open_modules("lti")
+        return {str(link.id): link.name for link in links}
+
     def close(self) -> None:
         self._client.close()
 
@@ -74,37 +84,49 @@ class SqlAccount(BaseModel):
     prefix: _Typed = Field("", title="Table prefix", pattern=r"^\w*$")
     tls: bool = False
 
-    @property
-    def table(self) -> str:
-        return f"{self.prefix}logstore_standard_log"
-
 
 class SqlReader:
     def __init__(self, account: SqlAccount, course_id: str, *, seconds: int = 120) -> None:
         self._account, self._course_id = account, int(course_id)
-        self._log = sql.table(account.table, *map(sql.column, GRANTED_COLUMNS)).c
         self._engine = _engine(account, seconds)
+        self._log, self._links = (
+            sql.table(account.prefix + name, *map(sql.column, GRANTS[name])).c
+            for name in (_LOG, _LINKS)
+        )
 
     def read(self, time: int, after_id: int, most: int) -> LogPart:
         log = self._log
-        # Shaped for Moodle's index on course, anonymous and time.
-        rows = (
+        span = sql.select(sql.func.min(log.timecreated), sql.func.max(log.timecreated))
+        [(oldest, newest)] = self._rows(span)
+        page = (
             sql.select(*(log[name] for name in COLUMNS))
-            .where(log.courseid == self._course_id, log.anonymous == 0, log.timecreated >= time)
-            .where((log.timecreated > time) | (log.id > after_id))
+            .where(self._since(time), (log.timecreated > time) | (log.id > after_id))
             .order_by(log.timecreated, log.id)
             .limit(most)
         )
-        span = sql.select(sql.func.min(log.timecreated), sql.func.max(log.timecreated))
-        try:
-            with self._engine.connect() as connection:
-                oldest, newest = connection.execute(span).one()
-                return LogPart([tuple(row) for row in connection.execute(rows)], oldest, newest)
-        except DBAPIError as error:
-            raise _explained(error, self._account) from None
+        return LogPart(self._rows(page), oldest, newest)
+
+    def link_titles(self, since: int) -> dict[str, str]:
+        log, links = self._log, self._links
+        opened = sql.select(log.contextinstanceid, links.name).where(
+            self._since(since), log.eventname == LINK_OPENED, log.objectid == links.id
+        )
+        return {str(module): title for module, title in self._rows(opened.distinct())}
 
     def close(self) -> None:
         self._engine.dispose()
+
+    def _since(self, time: int) -> sql.ColumnElement[bool]:
+        """Shaped for Moodle's index on these three columns."""
+        log = self._log
+        return (log.courseid == self._course_id) & (log.anonymous == 0) & (log.timecreated >= time)
+
+    def _rows(self, query: sql.Executable) -> list[tuple[Any, ...]]:
+        try:
+            with self._engine.connect() as connection:
+                return [tuple(row) for row in connection.execute(query)]
+        except DBAPIError as error:
+            raise _explained(error, self._account) from None
 
 
 def _engine(account: SqlAccount, seconds: int) -> sql.Engine:
@@ -138,13 +160,9 @@ def _explained(error: DBAPIError, account: SqlAccount) -> CourselightError:
     cause, words = error.orig, str(error.orig)
     number = next(iter(cause.args if cause else ()), None)
     code = getattr(cause, "sqlstate", None) if account.engine == "postgresql" else number
-    if code in _NO_TABLE:
-        return LastingError(
-            _("Moodle's database has no table %s. Check the prefix.") % account.table
-        )
-    if code in _NO_GRANT:
-        text = _("The database account may not read %s. Check the prefix and the account's grant.")
-        return LastingError(text % account.table)
+    if code in _NO_TABLE_OR_GRANT:
+        text = _("The database account cannot read %s. Check the prefix and the account's grants.")
+        return LastingError(text % ", ".join(account.prefix + name for name in GRANTS))
     if code in _NO_ENTRY or any(phrase in words for phrase in _NO_ENTRY_WORDS):
         return LastingError(_("Moodle's database refuses the user, password or database name."))
     if account.tls and ("SSL" in words or "certificate" in words):

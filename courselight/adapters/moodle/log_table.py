@@ -1,13 +1,12 @@
 """Clicks from Moodle's log table, whether a database account or the plugin reads it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime, timedelta
-from functools import cache
 
 import polars as pl
 
 from courselight.adapters.interface import Adapter, Cursor, Page
-from courselight.adapters.moodle.log_readers import COLUMNS, LogReader
+from courselight.adapters.moodle.log_readers import COLUMNS, LINK_OPENED, LogReader
 from courselight.adapters.moodle.log_rows import clicks_of
 from courselight.i18n import _
 from courselight.records.periods import Period
@@ -21,17 +20,15 @@ _SCHEMA = {name: pl.String if name in ("origin", "eventname") else pl.Int64 for 
 
 class LogTableAdapter(Adapter):
     def __init__(
-        self,
-        reader: LogReader,
-        starts_at: datetime | None,
-        own_links: Callable[[], Collection[str]] = frozenset,
+        self, reader: LogReader, starts_at: datetime | None, own_titles: Collection[str] = ()
     ) -> None:
-        """`own_links` may cost a call, so it is asked only once a tool's link has been opened."""
-        self._reader, self._starts_at, self._own_links = reader, starts_at, cache(own_links)
+        """`own_titles` are those of the links that open Courselight."""
+        self._reader, self._starts_at, self._own_titles = reader, starts_at, own_titles
 
     def events(self, cursor: Cursor | None, window: Period) -> Iterator[Page]:
         start = max(int(window.start.timestamp()), 0)
         at = cursor or {"time": start, "id": 0, "unbroken_from": start}
+        own_links: set[str] | None = None
         while True:
             part = self._reader.read(at["time"], at["id"], ROWS_A_PAGE)
             if part.oldest is None or part.newest is None:
@@ -42,8 +39,10 @@ class LogTableAdapter(Adapter):
             log = pl.DataFrame(part.rows, _SCHEMA, orient="row", strict=False)
             time = (pl.col("timecreated") * 1_000_000).cast(TIME)
             rows = log.with_columns(time=time, anonymous=False).drop("timecreated")
-            launches = log["eventname"].str.starts_with("\\mod_lti\\").any()
-            clicks = clicks_of(rows, self._own_links() if launches else ())
+            if own_links is None and (log["eventname"] == LINK_OPENED).any():
+                titles = self._reader.link_titles(at["time"])
+                own_links = {link for link, title in titles.items() if title in self._own_titles}
+            clicks = clicks_of(rows, own_links or ())
             if log.height < ROWS_A_PAGE:
                 break
             at = at | {"time": log["timecreated"][-1], "id": log["id"][-1]}

@@ -21,6 +21,7 @@ from courselight.store.tables.moodle import MoodleDatabase, MoodleToken
 from courselight.store.tables.platforms import Deployment, Platform
 
 PATIENCE = 20  # seconds for one call while an admin waits
+_NO_COURSE = "-1"
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,8 @@ def save_database(site: Site, access: Access, account: SqlAccount) -> None:
 
 def try_database(account: SqlAccount) -> int | None:
     """When the site last logged anything."""
-    with closing(SqlReader(account, "1", seconds=PATIENCE)) as reader:
+    with closing(SqlReader(account, _NO_COURSE, seconds=PATIENCE)) as reader:
+        reader.link_titles(0)
         return reader.read(0, 0, 1).newest
 
 

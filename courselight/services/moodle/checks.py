@@ -59,6 +59,7 @@ def _token_findings(site: Site, access: Access) -> Iterator[Finding]:
                 _("Make a token for the plugin's service, or add a database account."),
             )
         if course := _sample(site, client, deployment_id):
+            yield Finding(_("Course"), _("The rest is tried in %s.") % course.settings.fullname)
             yield from (_probed(*probe) for probe in probes.for_course(course))
         else:
             cure = _("Check again once Moodle has a course with a student in it.")

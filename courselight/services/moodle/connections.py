@@ -1,7 +1,6 @@
 """Opening a Moodle site, or one of its courses, with the access that is stored."""
 
 import re
-from contextlib import closing, suppress
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -13,7 +12,6 @@ from courselight.adapters.moodle.web_services.needs import Function
 from courselight.errors import LastingError
 from courselight.i18n import _
 from courselight.services.site import Site
-from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course
 from courselight.store.tables.grades import GradeColumn
 from courselight.store.tables.moodle import MoodleDatabase, MoodleToken
@@ -57,20 +55,11 @@ def open_course(site: Site, client: Client, course: Course) -> MoodleCourse:
     return MoodleCourse(client, moodle_id(course.context_id, course.lms_id), ours)
 
 
-def own_links(site: Site, course: Course) -> set[str]:
-    """The course modules that open Courselight. As in a Logs file, only their titles tell."""
+def own_titles(site: Site, course: Course) -> set[str]:
+    """Of the links that open Courselight. A Logs file can know them by nothing else."""
+    labels = select(GradeColumn.label).filter_by(course_id=course.id)
     with site.database.read() as session:
-        labels = session.scalars(select(GradeColumn.label).filter_by(course_id=course.id))
-        titles = {"Courselight", *labels}
-        stored = select(Item.item, Item.title).filter_by(course_id=course.id, kind="lti")
-        links = dict(session.execute(stored).all())
-        ask = may_call(session, course.deployment_id, Function.CONTENTS)
-    if ask:
-        # A new course has no stored contents yet. A dead token must not stop the SQL route.
-        with suppress(LastingError), closing(open_client(site, course.deployment_id)) as client:
-            listed = open_course(site, client, course).open_modules("lti")
-            links |= {str(module.id): module.name for module in listed}
-    return {module for module, title in links.items() if title in titles}
+        return {"Courselight", *session.scalars(labels)}
 
 
 def sql_account(site: Site, deployment_id: int) -> SqlAccount:

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from courselight.adapters.moodle.log_readers import GRANTED_COLUMNS, SqlAccount
+from courselight.adapters.moodle.log_readers import GRANTS, SqlAccount
 from courselight.adapters.moodle.web_services.needs import CAPABILITIES, Function, role_preset
 from courselight.errors import InputError, LastingError, PassingError
 from courselight.i18n import _
@@ -94,6 +94,6 @@ def _page(site: Site, platform_id: int, **outcomes: object) -> str:
         accesses=moodle.accesses(site, platform),
         functions=[function for function in Function if function is not Function.LOG],
         capabilities=CAPABILITIES,
-        columns=GRANTED_COLUMNS,
+        grants=GRANTS,
         **{"findings": {}, "token_errors": {}, "database_errors": {}} | outcomes,
     )

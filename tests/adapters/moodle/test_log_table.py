@@ -11,7 +11,7 @@ import sqlalchemy as sql
 from courselight.adapters.moodle import log_table
 from courselight.adapters.moodle.log_readers import (
     COLUMNS,
-    GRANTED_COLUMNS,
+    GRANTS,
     PluginReader,
     SqlAccount,
     SqlReader,
@@ -36,7 +36,7 @@ def _small_pages(monkeypatch):
 
 def subject_of(reader, add, break_down, secret):
     return Subject(
-        open=lambda: LogTableAdapter(reader(), START),
+        open=lambda: LogTableAdapter(reader(), START, {fake.OUR_LINK}),
         window=WINDOW,
         clicks=dict(CLICKS),
         break_down=break_down,
@@ -76,7 +76,7 @@ class TestPlugin(AdapterContract):
         assert synced.freshness().activity_until == NOW
         assert "log ends on 2026-10-19" in synced.freshness().sources[0].gaps[0]
         moodle.log += [log_row(901, 5, day(43)), log_row(902, 6, day(47))]
-        assert synced.sync()["clicks"] == {"5": 5, "6": 5, "7": 4}
+        assert synced.sync()["clicks"] == {"5": 5, "6": 5, "7": 5}
         assert not synced.freshness().sources[0].gaps
 
     def test_weeks_that_moodle_has_purged_are_unknown_not_idle(self, moodle, synced):
@@ -99,7 +99,7 @@ class TestPlugin(AdapterContract):
 
 
 class Database:
-    """Moodle's log table under an odd prefix, and an account with only the documented grant."""
+    """Moodle's log table under an odd prefix, and an account with only the documented grants."""
 
     def __init__(self, engine, port):
         on_postgres = engine == "postgresql"
@@ -120,14 +120,17 @@ class Database:
         columns = (
             sql.Column(c, sql.Text if c in texts else sql.BigInteger) for c in fake.LOG_COLUMNS
         )
-        self.table = sql.Table(self.account.table, sql.MetaData(), *columns)
+        self.table = sql.Table(f"{name}_logstore_standard_log", sql.MetaData(), *columns)
         self.run(sql.schema.CreateTable(self.table))
         self.add(*fake.known_log())
-        self.run(sql.text(f"GRANT {self._privilege} TO {self.user}"))
+        self.run(sql.text(f"CREATE TABLE {name}_lti (id bigint, name text)"))
+        self.run(sql.text(f"INSERT INTO {name}_lti VALUES (1, '{fake.OUR_LINK}'), (2, 'Lab')"))
+        self._privileges("GRANT", "TO")
 
-    @property
-    def _privilege(self):
-        return f"SELECT ({', '.join(GRANTED_COLUMNS)}) ON {self.account.table}"
+    def _privileges(self, verb, word):
+        for table, columns in GRANTS.items():
+            what = f"SELECT ({', '.join(columns)}) ON {self.account.prefix}{table}"
+            self.run(sql.text(f"{verb} {what} {word} {self.user}"))
 
     def run(self, statement, database=None):
         url = self._url + (self.account.database if database is None else database)
@@ -139,7 +142,7 @@ class Database:
         self.run(self.table.insert().values(rows))
 
     def revoke(self):
-        self.run(sql.text(f"REVOKE {self._privilege} FROM {self.user}"))
+        self._privileges("REVOKE", "FROM")
 
     def read(self, **changes):
         with closing(SqlReader(self.account.model_copy(update=changes), COURSE)) as reader:

@@ -65,7 +65,7 @@ def test_a_past_course_with_only_an_id_connects_by_itself(site, moodle):
 def test_a_visit_to_courselight_is_not_a_click(site, moodle):
     moodle.functions.add(Function.LOG)
     course = fake.connected_course(site, moodle)
-    stored(site, GradeColumn(course_id=course.id, target="practice", label=f"lti {fake.PRACTICE}"))
+    stored(site, GradeColumn(course_id=course.id, target="practice", label=fake.OUR_LINK))
     launch = {"eventname": r"\mod_lti\event\course_module_viewed"}
     moodle.log = [
         fake.log_row(1, 5, fake.day(1), contextinstanceid=fake.PRACTICE, **launch),

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import psycopg
 import pytest
 
-from courselight.adapters.moodle.log_readers import GRANTED_COLUMNS
+from courselight.adapters.moodle.log_readers import GRANTS
 from courselight.adapters.moodle.web_services.needs import CAPABILITIES, Function
 from courselight.errors import LastingError
 from courselight.services.freshness import freshness
@@ -127,8 +127,9 @@ def test_a_database_account_is_saved_only_once_it_works(site, post, course, post
         assert "a secret" not in response.text
     assert saved(site, MoodleDatabase) is None
     with psycopg.connect(f"{postgres}/postgres") as connection:
-        columns = ", ".join(f"{name} bigint" for name in GRANTED_COLUMNS)
-        connection.execute(f"CREATE TABLE page_logstore_standard_log ({columns})")
+        for table, names in GRANTS.items():
+            typed = (f"{name} {'text' if 'name' in name else 'bigint'}" for name in names)
+            connection.execute(f"CREATE TABLE page_{table} ({', '.join(typed)})")
     assert "Saved." in text_of(post("database", **form, prefix="page_"))
     assert "a secret" not in str(vars(saved(site, MoodleDatabase)))
     assert "no row from the last day" in failures(post("check"))[0]

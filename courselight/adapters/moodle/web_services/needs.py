@@ -34,7 +34,6 @@ class Capability:
     title: str | None = None  # by which an English refusal names it
 
 
-_ROSTERS = (Function.PEOPLE, Function.PEOPLE_WHO_CAN)
 _CONTENTS = N_("List the course's contents")
 # Other modules let everyone who is signed in see them.
 _GUARDED_MODULES = (
@@ -46,14 +45,13 @@ CAPABILITIES = (
     Capability("webservice/rest:use", N_("Call web services")),
     Capability("moodle/course:view", N_("Enter courses without being enrolled")),
     Capability("moodle/course:viewhiddencourses", N_("Read past courses that are hidden")),
-    Capability("moodle/course:viewparticipants", N_("List people"), _ROSTERS, "View participants"),
     Capability("moodle/user:viewdetails", N_("List people")),
     Capability("moodle/course:useremail", N_("Read email addresses")),
     Capability("moodle/course:viewhiddenuserfields", N_("Read last access")),
     Capability(
         "moodle/course:enrolreview",
-        N_("Tell who has left"),
-        (Function.PEOPLE,),
+        N_("List people"),
+        (Function.PEOPLE, Function.PEOPLE_WHO_CAN),
         "Review course enrolments",
     ),
     Capability("moodle/course:viewsuspendedusers", N_("Read the work of those who left")),
@@ -64,7 +62,10 @@ CAPABILITIES = (
         "Review permissions for others",
     ),
     Capability(
-        "moodle/site:accessallgroups", N_("Read all groups"), _ROSTERS[:1], "Access all groups"
+        "moodle/site:accessallgroups",
+        N_("Read all groups"),
+        (Function.PEOPLE,),
+        "Access all groups",
     ),
     Capability("moodle/course:viewhiddengroups", N_("Read all groups")),
     Capability("moodle/course:viewhiddenactivities", _CONTENTS),

@@ -32,8 +32,7 @@ def for_course(course: MoodleCourse) -> list[tuple[str, Callable[[], str | None]
     }
     if Function.LOG in course.client.site.offered:
         probes[_("Clicks")] = _log
-    title = course.settings.fullname
-    return [(f"{name} ({title})", partial(probe, course)) for name, probe in probes.items()]
+    return [(name, partial(probe, course)) for name, probe in probes.items()]
 
 
 def _groups(course: MoodleCourse) -> None:
