@@ -48,6 +48,7 @@ def main(bundle: Path, before: datetime | None, out: Path | None) -> None:
     click.echo(f"Training on {examples.height:,} examples")
     model = train(examples)
     model.save(out or SHIPPED)
+    click.echo(f"Shares of the blend, chosen on subjects left out: {model.shares}")
     click.echo(f"Saved {model.name} in {out or SHIPPED}")
 
 

@@ -23,6 +23,8 @@ ENROLMENTS = pl.Schema(
         "enrolled_at": TIME,
         "left_at": TIME,
         "outcome": pl.String(),  # pass, fail or withdrawn, once the course is over
+        "last_access_at": TIME,  # the latest visit that the roster knows of
+        "attempt_ended_at": TIME,  # of an earlier run of the series that they did not pass
     }
 )
 

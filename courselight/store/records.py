@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Select, select
-from sqlalchemy.orm import Session
+from sqlalchemy import Select, null, select
+from sqlalchemy.orm import Session, aliased
 
 from courselight.records import schemas
 from courselight.records.course_records import CourseRecords
@@ -18,6 +18,7 @@ from courselight.store.tables.base import Base
 from courselight.store.tables.courses import Course, Membership
 
 _OUR_NAMES = {"course": "course_id", "learner": "person_id"}
+_DERIVED = {"attempt_ended_at"}
 _PACKED_DAYS = pl.Schema(
     {"course": pl.String(), "learner": pl.String(), "day": pl.Date(), "packed": pl.String()}
 )
@@ -44,6 +45,21 @@ def load_records(session: Session, course_ids: Collection[int]) -> CourseRecords
     )
 
 
+def load_earlier_runs(session: Session, course_ids: Collection[int]) -> CourseRecords:
+    """The courses' students as they were enrolled in other runs of the same series."""
+    theirs, present = aliased(Membership), aliased(Course)
+    same_series = (
+        select(Membership.course_id)
+        .join(Course)
+        .join(theirs, theirs.person_id == Membership.person_id)
+        .join(present, present.id == theirs.course_id)
+        .where(present.id.in_(course_ids), present.series == Course.series, present.id != Course.id)
+    )
+    runs = session.scalars(same_series.distinct()).all()
+    enrolments = _query(Membership, schemas.ENROLMENTS, runs).where(Membership.is_student)
+    return CourseRecords(_courses(session, runs), fetch(session, enrolments, schemas.ENROLMENTS))
+
+
 def load_events(session: Session, course_id: int, person_ids: Collection[int]) -> pl.DataFrame:
     """Events in order of time, for what the roll-up cannot tell. `source` sets routes apart, as
     one click may be there once for each."""
@@ -60,7 +76,7 @@ def _query(
 ) -> Select[*tuple[Any, ...]]:
     columns = table.__table__.c
     return (
-        select(*(columns[_OUR_NAMES.get(name, name)] for name in schema))
+        select(*(null() if n in _DERIVED else columns[_OUR_NAMES.get(n, n)] for n in schema))
         .where(columns.course_id.in_(course_ids))
         .order_by(*table.__table__.primary_key)
     )

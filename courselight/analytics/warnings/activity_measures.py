@@ -4,12 +4,12 @@ import math
 
 import polars as pl
 
-from courselight.analytics.warnings.snapshot import Snapshot
+from courselight.analytics.warnings.snapshot import TELLING_CLASS_SIZE, Snapshot
 from courselight.records.activity_classes import activity_class
 
 FORTNIGHT = 14
 HALF_LIVES = {"now": 3, "lately": 10, "overall": 60}  # in teaching days
-TRACKED_CLASSES = ("resource", "download", "quiz", "interaction", "cooperation")
+TRACKED_CLASSES = ("resource", "download", "quiz", "questionnaire", "interaction", "cooperation")
 _WIDELY_USED = 0.1  # share of the class, below which a class of activity says nothing
 
 
@@ -18,7 +18,30 @@ def measure_activity(snapshot: Snapshot) -> pl.DataFrame:
     measures = snapshot.learners.select("row")
     for part in (_rhythm(snapshot), _items(snapshot), _classes(snapshot)):
         measures = measures.join(part, on="row", how="left")
-    return measures.sort("row").drop("row")
+    return (
+        measures.sort("row")
+        .with_columns(_last_visits(snapshot))
+        .with_columns(
+            silence=pl.coalesce("silence", "roster_silence"),
+            silent_days=pl.when(pl.col("silence").is_null())
+            .then("roster_silent_days")
+            .otherwise("silent_days"),
+        )
+        .drop("row", "roster_silence", "roster_silent_days")
+    )
+
+
+def _last_visits(snapshot: Snapshot) -> pl.DataFrame:
+    """Silence as the roster tells it, which stands in where a course has no clicks."""
+    absence = pl.min_horizontal("absence", "exposure")
+    # With no clicks to show a holiday, time in which most of the class stayed away is not counted.
+    shared = absence.filter(~pl.col("joined_late")).quantile(0.25).over("cohort").fill_null(0)
+    forgiven = pl.when(pl.col("class_size") >= TELLING_CLASS_SIZE).then(shared).otherwise(0)
+    told = pl.col("absence").is_not_null().any().over("cohort")
+    return snapshot.learners.select(
+        roster_silence=pl.when(told).then((absence - forgiven).clip(0).cast(pl.Int32)),
+        roster_silent_days="calendar_absence",
+    )
 
 
 def _fading(half_life: float, age: str = "age") -> pl.Expr:
@@ -86,7 +109,7 @@ def _items(snapshot: Snapshot) -> pl.DataFrame:
     opened = (
         snapshot.activity.drop_nulls("item")
         .group_by("cohort", "item", "row")
-        .agg(opened_age=pl.col("age").max())
+        .agg(opened_age=pl.col("age").max(), seen_age=pl.col("age").min(), visits=pl.len())
     )
     items = (
         opened.group_by("cohort", "item")
@@ -102,18 +125,24 @@ def _items(snapshot: Snapshot) -> pl.DataFrame:
     )
     sums = pl.col("coverage", "coverage_lately", "common_items_opened").sum()
     head_start = (pl.col("opened_age") - pl.col("age")).clip(-FORTNIGHT, FORTNIGHT) + FORTNIGHT
+    behind = (pl.col("age") - pl.col("seen_age")).clip(0, HALF_LIVES["overall"])
+    lately = _fading(HALF_LIVES["lately"], "seen_age")
     own = (
         opened.join(items, on=["cohort", "item"])
         .group_by("row")
-        .agg(sums, promptness=(head_start * pl.col("coverage")).sum())
+        .agg(
+            sums,
+            promptness=(head_start * pl.col("coverage")).sum(),
+            revisits=pl.col("visits").mean(),
+            lag=(behind * lately).sum() / lately.sum(),
+        )
     )
     return (
         learners.join(items.group_by("cohort").agg(sums.name.prefix("all_")), on="cohort")
         .join(own, on="row", how="left")
-        .fill_null(0)
+        .with_columns(pl.exclude("revisits", "lag").fill_null(0))
         .select(
-            "row",
-            "common_items_opened",
+            *("row", "common_items_opened", "revisits", "lag"),
             common_items="all_common_items_opened",
             coverage=pl.col("coverage") / pl.col("all_coverage"),
             coverage_lately=pl.col("coverage_lately") / pl.col("all_coverage_lately"),

@@ -24,40 +24,51 @@ _INTERCEPT_PENALTY, _SLOPE_PENALTY, _SERIES_PENALTY, _FEATURE_PENALTY = 1.0, 10.
 class Adaptation:
     model: WarningModel
     corrections: tuple[str, ...]  # those that earned their place; none leaves the base model
-    base_loss: float | None = None  # log loss on held-out examples; None with too few to tell
-    loss: float | None = None
+    held_out: Floats  # each example's log odds, corrected without its fold
 
 
-def adapt(base: WarningModel, examples: pl.DataFrame) -> Adaptation:
+def has_enough_outcomes(examples: pl.DataFrame) -> bool:
+    failed = examples.unique(["course", "learner"])["failed"]
+    return min(failed.eq(outcome).sum() for outcome in (0, 1)) >= _FEWEST_OF_EACH_OUTCOME
+
+
+def folds_of(examples: pl.DataFrame) -> NDArray[np.uint32]:
+    """By course, or by learner where there is only one."""
+    unit = "course" if examples["course"].n_unique() > 1 else "learner"
+    return np.asarray(examples[unit].rank("dense").to_numpy() % _FOLDS)
+
+
+def adapt(base: WarningModel, examples: pl.DataFrame, *, seen: bool = False) -> Adaptation:
     """Try each kind of correction in turn, and keep it if it helps on courses left out of its fit.
 
     A single course has no other to be checked on, so it may only recalibrate, which leaves the
-    order of learners as it was, and is checked on learners left out.
+    order of learners as it was, and is checked on learners left out. If the base model has
+    `seen` the courses, none is left out of it and it would win unfairly, so only the corrections'
+    penalties hold them back.
     """
-    enrolments = examples.unique(["course", "learner"])
-    if min(enrolments["failed"].eq(outcome).sum() for outcome in (0, 1)) < _FEWEST_OF_EACH_OUTCOME:
-        return Adaptation(base, ())
-    base = replace(base, site=SiteFit())
-    history = _History(base, examples, repeats=examples.height / enrolments.height)
+    base = replace(base, site=SiteFit(), rule=None)
+    history, folds = _History(base, examples), folds_of(examples)
     several = examples["course"].n_unique() > 1
-    folds = examples["course" if several else "learner"].rank("dense").to_numpy() % _FOLDS
+    if seen and several:
+        every = tuple(history.possible_corrections())
+        logits, _ = history.held_out(every, folds, trusts=(1.0,))
+        return Adaptation(replace(base, site=history.site_fit(every, 1.0)), every, logits)
 
     kept: tuple[str, ...] = ()
-    base_loss = loss = float(log_losses(history.logits, history.failed).mean())
-    trust = 0.0
+    logits, trust = history.logits, 0.0
     for correction in history.possible_corrections() if several else ["calibration"]:
-        tried_loss, tried_trust = history.held_out_loss((*kept, correction), folds)
-        if tried_loss < loss - _LEAST_GAIN:
-            kept, loss, trust = (*kept, correction), tried_loss, tried_trust
-    if not kept:
-        return Adaptation(base, (), base_loss, loss)
-    return Adaptation(replace(base, site=history.site_fit(kept, trust)), kept, base_loss, loss)
+        tried, tried_trust = history.held_out((*kept, correction), folds)
+        if history.loss(tried) < history.loss(logits) - _LEAST_GAIN:
+            kept, logits, trust = (*kept, correction), tried, tried_trust
+    model = replace(base, site=history.site_fit(kept, trust)) if kept else base
+    return Adaptation(model, kept, logits)
 
 
 class _History:
     """Columns: an intercept, the base model's log odds, one for each series, then the features."""
 
-    def __init__(self, base: WarningModel, examples: pl.DataFrame, *, repeats: float) -> None:
+    def __init__(self, base: WarningModel, examples: pl.DataFrame) -> None:
+        repeats = examples.height / examples.n_unique(["course", "learner"])
         self.failed = examples["failed"].to_numpy()
         self.logits = base.logits(examples)
         self._series = _largest_series(examples)
@@ -81,18 +92,22 @@ class _History:
     def possible_corrections(self) -> list[str]:
         return list(dict.fromkeys(self._corrections.tolist()))
 
-    def held_out_loss(
-        self, corrections: tuple[str, ...], folds: NDArray[np.uint32]
-    ) -> tuple[float, float]:
-        """The least loss, and the share of the fitted correction that gives it."""
+    def loss(self, logits: Floats) -> float:
+        return float(log_losses(logits, self.failed).mean())
+
+    def held_out(
+        self,
+        corrections: tuple[str, ...],
+        folds: NDArray[np.uint32],
+        trusts: tuple[float, ...] = _TRUSTS,
+    ) -> tuple[Floats, float]:
+        """The log odds with the least loss, and the share of the correction that gives them."""
         shifts = np.zeros_like(self.logits)
         for fold in np.unique(folds):
             held_out = folds == fold
             shifts[held_out] = self._values[held_out] @ self._fit(corrections, ~held_out)
-        return min(
-            (float(log_losses(self.logits + trust * shifts, self.failed).mean()), trust)
-            for trust in _TRUSTS
-        )
+        best = min(trusts, key=lambda trust: self.loss(self.logits + trust * shifts))
+        return self.logits + best * shifts, best
 
     def site_fit(self, corrections: tuple[str, ...], trust: float) -> SiteFit:
         everyone = np.ones(len(self.failed), dtype=bool)

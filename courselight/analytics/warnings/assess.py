@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from courselight.analytics.warnings.evidence import reasons_for
-from courselight.analytics.warnings.features import SETTLING_DAYS, features_of, measure
+from courselight.analytics.warnings.features import features_of, measure
 from courselight.analytics.warnings.logistic import chance
 from courselight.analytics.warnings.model import WarningModel
 from courselight.analytics.warnings.reasons import TOO_LITTLE_DATA
+from courselight.analytics.warnings.sequences import weekly_sequences
 from courselight.analytics.warnings.snapshot import take_snapshot
 from courselight.records.course_records import CourseRecords
 
@@ -38,23 +39,24 @@ def assess(
 
     Pass `live` when the records hold nothing later than `as_of`, so that today's activity counts.
     """
-    measures = measure(take_snapshot(records, as_of, live=live))
+    snapshot = take_snapshot(records, as_of, live=live)
+    measures = measure(snapshot)
     if measures.is_empty():
         return ASSESSED.to_frame()
     features = features_of(measures)
+    if model.reads_weeks:
+        features = features.hstack(weekly_sequences(snapshot))
     logits, contributions = model.logits(features), model.contributions(features)
     assert np.allclose(contributions.sum(axis=1), logits, atol=1e-6), (
         "reasons must explain the risk"
     )
 
-    watched = pl.col("silence").is_not_null() & (pl.col("exposure") >= SETTLING_DAYS)
-    enough_data = watched | (pl.col("work_due") + pl.col("marks") > 0).fill_null(False)
     return measures.select(
         "course",
         "learner",
         risk=pl.Series(chance(logits)).round(6),
-        enough_data=enough_data,
-        reasons=pl.when(enough_data)
+        enough_data="enough_data",
+        reasons=pl.when("enough_data")
         .then(reasons_for(measures, contributions))
         .otherwise(pl.lit(_NOTHING_TO_GO_ON)),
     )

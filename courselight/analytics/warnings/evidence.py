@@ -1,15 +1,13 @@
-"""SHAP values summed by topic, each backed by a fact that an instructor can check."""
+"""The topics that raise a risk, each backed by a fact that an instructor can check."""
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from courselight.analytics.warnings.activity_measures import FORTNIGHT
-from courselight.analytics.warnings.features import FEATURES, SETTLING_DAYS
+from courselight.analytics.warnings.features import SETTLING_DAYS, TOPICS
 from courselight.analytics.warnings.logistic import Floats
 
-TOPICS = tuple(dict.fromkeys(feature.topic for feature in FEATURES))
 _LEAST_WEIGHT = 0.05  # in log odds
 _SMALLEST_CLASS = 5  # whose figures may be quoted
 
@@ -116,18 +114,14 @@ _FINDINGS = (
             "released": pl.col("marks_released"),
         },
     ),
+    _Finding("repeating", "earlier_attempt", pl.col("repeating"), {}),
 )
-
-
-def topic_weights(contributions: Floats) -> pl.DataFrame:
-    """How far each topic moves each learner's log odds."""
-    members = np.array([[feature.topic == topic for topic in TOPICS] for feature in FEATURES])
-    return pl.DataFrame(contributions[:, :-1] @ members, schema=TOPICS, orient="row")
 
 
 def reasons_for(measures: pl.DataFrame, contributions: Floats) -> pl.Series:
     """Each learner's reasons as a JSON list, strongest first."""
-    weights = topic_weights(contributions).select(pl.all().round(3).name.suffix("_weight"))
+    by_topic = pl.DataFrame(contributions, schema=TOPICS, orient="row")
+    weights = by_topic.select(pl.all().round(3).name.suffix("_weight"))
     learners = measures.hstack(weights).lazy()
     found = pl.concat(
         learners.select(

@@ -10,9 +10,9 @@ from courselight.analytics.warnings.snapshot import Snapshot
 from courselight.analytics.warnings.work_measures import measure_work
 
 SETTLING_DAYS = 7  # teaching days before a learner's activity means anything
-_FEWEST_TO_COMPARE = 3
+FEWEST_TO_COMPARE = 3
 
-Source = Literal["calendar", "clicks", "items", "kinds", "work", "marks", "classmates"]
+Source = Literal["calendar", "visits", "clicks", "items", "kinds", "work", "marks", "classmates"]
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,14 @@ FEATURES = (
     Feature("class_coverage", pl.col("coverage").mean().over("cohort"), "items", "context", -1),
     _logged("work_due", "work", "context", 0),
     _logged("marks", "marks", "context", 0),
-    _logged("silence", "clicks", "recent_activity", 1),
-    _ranked("silence", "clicks", "recent_activity", 1),
+    _logged("silence", "visits", "recent_activity", 1),
+    _ranked("silence", "visits", "recent_activity", 1),
     *_compared("presence_now", "clicks", "recent_activity"),
     *_compared("presence_lately", "clicks", "recent_activity"),
     *_compared("effort_now", "clicks", "recent_activity"),
     *_compared("effort_lately", "clicks", "recent_activity"),
     _ranked("trend", "clicks", "recent_activity"),
+    _ranked("active_share", "clicks", "overall_activity"),
     *_compared("presence_overall", "clicks", "overall_activity"),
     *_compared("effort_overall", "clicks", "overall_activity"),
     *_compared("regularity", "clicks", "overall_activity"),
@@ -70,6 +71,10 @@ FEATURES = (
     _plain("coverage", "items", "materials"),
     _plain("coverage_lately", "items", "materials"),
     _ranked("promptness", "items", "materials"),
+    # For the same effort, going over the same few items or older ones is a sign of being stuck.
+    _ranked("revisits", "items", "materials", 1),
+    _ranked("lag", "items", "materials", 1),
+    _ranked("questionnaire_use", "kinds", "materials"),
     _ranked("resource_use", "kinds", "materials"),
     _ranked("download_use", "kinds", "materials"),
     _ranked("quiz_use", "kinds", "quizzes"),
@@ -87,14 +92,21 @@ FEATURES = (
     _plain("mark_standing_lately", "marks", "marks"),
     _plain("worst_mark_standing", "marks", "marks"),
     _plain("mark_gap", "marks", "marks"),
+    _plain("mark_of_median", "marks", "marks"),
+    _plain("poor_mark_share", "marks", "marks", 1),
+    _plain("quiz_standing", "marks", "marks"),
+    _plain("carried_over", "work", "earlier_attempt", 1),
+    _plain("repeating", "calendar", "earlier_attempt", 1),
 )
 FEATURE_NAMES = [feature.name for feature in FEATURES]
 DIRECTIONS = [feature.direction for feature in FEATURES]
+TOPICS = tuple(dict.fromkeys(feature.topic for feature in FEATURES))
+ACTIVE_DAYS = "active_share_rank"  # all that the simple rule looks at
 
 # The features that mean something without a class to compare with.
 _ABSOLUTE = {
     *("progress", "log_work_due", "log_silence", "late_share", "log_days_late"),
-    *("missing_share", "missing_lately", "missing_for_long"),
+    *("missing_share", "missing_lately", "missing_for_long", "repeating"),
 }
 
 # Totals that a learner who joined late has had no chance to build up.
@@ -106,10 +118,16 @@ def measure(snapshot: Snapshot) -> pl.DataFrame:
     activity = measure_activity(snapshot)
     newcomer = pl.col("joined_late") & (pl.col("exposure") < SETTLING_DAYS)
     behind = pl.col("elapsed") - pl.col("calendar_exposure") > SETTLING_DAYS
+    active = pl.col("days_active") + pl.col("days_active_before_start")
+    watched = pl.col("silence").is_not_null() & (pl.col("exposure") >= SETTLING_DAYS)
     return (
         snapshot.learners.hstack(activity)
         .hstack(measure_work(snapshot))
         .with_columns(pl.when(~newcomer).then(pl.col(activity.columns)).name.keep())
+        .with_columns(
+            active_share=active / pl.col("calendar_exposure").clip(1),
+            enough_data=watched | (pl.col("work_due") + pl.col("marks") > 0).fill_null(False),
+        )
         .with_columns(pl.when(~behind).then(pl.col(_CUMULATIVE)).name.keep())
         # Sums differ in their last bits with the order of adding, which must not break a tie.
         .cast({pl.Float64: pl.Float32})
@@ -122,8 +140,6 @@ def features_of(measures: pl.DataFrame) -> pl.DataFrame:
     return (
         measures.cast({pl.Float32: pl.Float64})
         .with_columns(feature.value.cast(pl.Float32).alias(feature.name) for feature in FEATURES)
-        .with_columns(
-            pl.when(pl.col("class_size") >= _FEWEST_TO_COMPARE).then(compared).name.keep()
-        )
+        .with_columns(pl.when(pl.col("class_size") >= FEWEST_TO_COMPARE).then(compared).name.keep())
         .select("series", *FEATURE_NAMES)
     )

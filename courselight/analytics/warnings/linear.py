@@ -8,16 +8,20 @@ import polars as pl
 
 from courselight.analytics.warnings.features import DIRECTIONS, FEATURE_NAMES
 from courselight.analytics.warnings.logistic import Floats, fit_logistic
+from courselight.analytics.warnings.members import by_topic
 
+_PENALTY = 1e-3
 # Where one source is missing, the others have to carry its weight.
 _SITUATIONS = {
     "early": 1 - pl.col("progress").sqrt(),
     "late": pl.col("progress").sqrt(),
-    "no_clicks": pl.col("log_silence").is_null(),
+    "no_visits": pl.col("log_silence").is_null(),
+    "no_clicks": pl.col("presence_lately_rank").is_null(),
     "no_classmates": pl.col("silence_rank").is_null() & pl.col("completion_rank").is_null(),
     "no_items": pl.col("coverage_lately_rank").is_null(),
-    "no_work": pl.col("missing_share").is_null(),
-    "no_marks": pl.col("mark_standing").is_null(),
+    # At the start nobody has work or marks, and nothing is missed by lacking them.
+    "no_work": pl.col("missing_share").is_null() * pl.col("progress").sqrt(),
+    "no_marks": pl.col("mark_standing").is_null() * pl.col("progress").sqrt(),
 }
 
 
@@ -31,7 +35,7 @@ class Linear:
     intercepts: Floats  # one for each situation
 
     @classmethod
-    def fit(cls, features: pl.DataFrame, failed: Floats, *, penalty: float) -> Self:
+    def fit(cls, features: pl.DataFrame, failed: Floats) -> Self:
         """No weight may point against its feature's direction."""
         values = features.select(FEATURE_NAMES).cast(pl.Float64)
         means = values.mean().fill_null(0).to_numpy()[0]
@@ -41,18 +45,20 @@ class Linear:
             _situations(features),
             failed,
             directions=[*DIRECTIONS, 0],
-            penalties=np.full(len(DIRECTIONS) + 1, penalty * len(failed)),
+            penalties=np.full(len(DIRECTIONS) + 1, _PENALTY * len(failed)),
         )
         return cls(means, scales, best[:-1], best[-1])
 
     def standardise(self, features: pl.DataFrame) -> Floats:
         return _standardise(features, self.means, self.scales)
 
+    def logits(self, features: pl.DataFrame) -> Floats:
+        return np.asarray(self.contributions(features).sum(axis=1))
+
     def contributions(self, features: pl.DataFrame) -> Floats:
-        """Each feature's term, then the intercept: the layout of LightGBM's SHAP values."""
         situations = _situations(features)
         terms = self.standardise(features) * (situations @ self.weights.T)
-        return np.column_stack([terms, situations @ self.intercepts])
+        return by_topic(np.column_stack([terms, situations @ self.intercepts]))
 
 
 def _standardise(features: pl.DataFrame, means: Floats, scales: Floats) -> Floats:

@@ -1,26 +1,40 @@
-"""A trained warning model: logistic regression and LightGBM, blended as log odds."""
+"""A trained warning model: logistic regression, LightGBM and DNNA, blended as log odds."""
 
 import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-import lightgbm
 import numpy as np
 import polars as pl
 
-from courselight.analytics.warnings.features import FEATURE_NAMES
+from courselight.analytics.warnings.features import ACTIVE_DAYS, FEATURE_NAMES, TOPICS
 from courselight.analytics.warnings.linear import Linear
 from courselight.analytics.warnings.logistic import Floats
+from courselight.analytics.warnings.members import Member, Network, Trees, by_topic
 from courselight.errors import InputError
 
 SHIPPED = Path(__file__).parent / "base_model"
-_TREES, _SETTINGS = "trees.txt", "model.json"
-# OpenMP threads spin while they wait, which costs more than it gains beside other workers.
-_THREADS = 1
+_SETTINGS, _TREES, _NETWORK = "model.json", "trees.txt", "dnna.safetensors"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The simple rule: the fewer active days against the class, the higher the risk."""
+
+    intercept: float
+    weight: float  # of the learner's percentile, from the middle of the class
+
+    def contributions(self, features: pl.DataFrame) -> Floats:
+        """NaN where there are no active days to count."""
+        terms = np.zeros((features.height, len(TOPICS)))
+        terms[:, TOPICS.index("context")] = self.intercept
+        place = features[ACTIVE_DAYS].cast(pl.Float64).to_numpy() - 0.5
+        terms[:, TOPICS.index("overall_activity")] = self.weight * place
+        return terms
 
 
 @dataclass(frozen=True)
@@ -35,84 +49,94 @@ class SiteFit:
     def contributions(self, features: pl.DataFrame, standardised: Floats) -> Floats:
         weights = np.array([self.weights.get(name, 0) for name in FEATURE_NAMES])
         own = features["series"].replace_strict(self.series, default=0, return_dtype=pl.Float64)
-        return np.column_stack([standardised * weights, self.intercept + own.to_numpy()])
+        return by_topic(np.column_stack([standardised * weights, self.intercept + own.to_numpy()]))
 
 
 @dataclass(frozen=True)
 class WarningModel:
     linear: Linear
-    trees: str  # in LightGBM's text format
-    tree_share: float
+    trees: Trees
+    dnna: Network
+    shares: Mapping[str, float]  # of the blend, by member
     trained_on: tuple[str, ...]  # course ids
     site: SiteFit = field(default_factory=SiteFit)
+    rule: Rule | None = None  # takes the blend's place wherever there are active days to count
 
     @cached_property
     def name(self) -> str:
         """The same for the same model, wherever and whenever it is loaded."""
-        digest = hashlib.sha256("".join(self.to_files().values()).encode()).hexdigest()
-        return f"{'base' if self.site == SiteFit() else 'site'}-{digest[:12]}"
+        digest = hashlib.sha256(b"".join(self.to_files().values())).hexdigest()
+        kind = "rule" if self.rule else "base" if self.site == SiteFit() else "site"
+        return f"{kind}-{digest[:12]}"
+
+    @property
+    def members(self) -> dict[str, Member]:
+        return {"linear": self.linear, "trees": self.trees, "dnna": self.dnna}
+
+    @property
+    def reads_weeks(self) -> bool:
+        """Whether its features must include `weekly_sequences`."""
+        return self.shares["dnna"] > 0
 
     def logits(self, features: pl.DataFrame) -> Floats:
         """The log odds that each learner fails or withdraws."""
-        linear = self.linear.contributions(features).sum(axis=1)
-        blend = self._blend(linear, self._ask_trees(features, raw_score=True))
-        return np.asarray(blend + self._ask_site(features).sum(axis=1))
+        blend = sum(share * member.logits(features) for member, share in self._blend())
+        unexplained = np.outer(blend, np.equal(TOPICS, "context"))
+        return np.asarray(self._corrected(features, unexplained).sum(axis=1))
 
     def contributions(self, features: pl.DataFrame) -> Floats:
-        """SHAP values, a column for each feature, then the baseline. Rows sum to `logits`."""
-        blend = self._blend(
-            self.linear.contributions(features), self._ask_trees(features, pred_contrib=True)
-        )
-        return blend + self._ask_site(features)
+        """A column for each of `TOPICS`, with the baseline under context. Rows sum to `logits`."""
+        blend = sum(share * member.contributions(features) for member, share in self._blend())
+        return self._corrected(features, np.asarray(blend))
 
-    def to_files(self) -> dict[str, str]:
-        """The whole model as text, by file name."""
+    def to_files(self) -> dict[str, bytes]:
+        """The whole model, by file name."""
+        parts = {_TREES: self.trees.text.encode(), _NETWORK: self.dnna.tensors}
         settings = {
             "features": FEATURE_NAMES,
-            "trees_sha256": hashlib.sha256(self.trees.encode()).hexdigest(),
+            "sha256": {name: hashlib.sha256(part).hexdigest() for name, part in parts.items()},
             "trained_on": self.trained_on,
-            "tree_share": self.tree_share,
+            "shares": self.shares,
             "site": asdict(self.site),
+            "rule": self.rule and asdict(self.rule),
             "linear": {name: array.tolist() for name, array in asdict(self.linear).items()},
         }
-        return {_SETTINGS: json.dumps(settings) + "\n", _TREES: self.trees}
+        return {_SETTINGS: f"{json.dumps(settings)}\n".encode(), **parts}
 
     @classmethod
-    def from_files(cls, files: Mapping[str, str]) -> Self:
-        settings, trees = json.loads(files[_SETTINGS]), files[_TREES]
+    def from_files(cls, files: Mapping[str, bytes]) -> Self:
+        settings = json.loads(files[_SETTINGS])
         if settings["features"] != FEATURE_NAMES:
             raise ValueError("it was trained for another version of Courselight")
         # LightGBM can crash on a damaged file instead of raising.
-        if settings["trees_sha256"] != hashlib.sha256(trees.encode()).hexdigest():
-            raise ValueError(f"{_TREES} is damaged or belongs to another model")
+        for name in (_TREES, _NETWORK):
+            if settings["sha256"][name] != hashlib.sha256(files[name]).hexdigest():
+                raise ValueError(f"{name} is damaged or belongs to another model")
         return cls(
             linear=Linear(**{name: np.array(rows) for name, rows in settings["linear"].items()}),
-            trees=trees,
-            tree_share=settings["tree_share"],
+            trees=Trees(files[_TREES].decode()),
+            dnna=Network(files[_NETWORK]),
+            shares=settings["shares"],
             trained_on=tuple(settings["trained_on"]),
             site=SiteFit(**settings["site"]),
+            rule=settings["rule"] and Rule(**settings["rule"]),
         )
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, text in self.to_files().items():
-            (folder / name).write_text(text, encoding="utf-8")
+        for name, content in self.to_files().items():
+            (folder / name).write_bytes(content)
 
-    def _blend(self, linear: Floats, trees: Floats) -> Floats:
-        return self.site.slope * ((1 - self.tree_share) * linear + self.tree_share * trees)
+    def _blend(self) -> list[tuple[Member, float]]:
+        return [(self.members[name], share) for name, share in self.shares.items() if share]
 
-    def _ask_site(self, features: pl.DataFrame) -> Floats:
-        return self.site.contributions(features, self.linear.standardise(features))
-
-    def _ask_trees(
-        self, features: pl.DataFrame, *, raw_score: bool = False, pred_contrib: bool = False
-    ) -> Floats:
-        values = features.select(FEATURE_NAMES).to_numpy()
-        return np.asarray(
-            _booster(self.trees).predict(
-                values, raw_score=raw_score, pred_contrib=pred_contrib, num_threads=_THREADS
-            )
-        )
+    def _corrected(self, features: pl.DataFrame, blend: Floats) -> Floats:
+        site = self.site.contributions(features, self.linear.standardise(features))
+        terms = self.site.slope * blend + site
+        if self.rule is None:
+            return terms
+        ruled = self.rule.contributions(features)
+        return np.where(np.isnan(ruled).any(axis=1, keepdims=True), terms, ruled)
 
 
 def load_base_model(folder: Path | None = None) -> WarningModel:
@@ -120,14 +144,9 @@ def load_base_model(folder: Path | None = None) -> WarningModel:
     folder = folder or SHIPPED
     try:
         return WarningModel.from_files(
-            {name: (folder / name).read_text(encoding="utf-8") for name in (_SETTINGS, _TREES)}
+            {name: (folder / name).read_bytes() for name in (_SETTINGS, _TREES, _NETWORK)}
         )
     except OSError as error:
         raise InputError(f"{error.filename}: no warning model here: {error.strerror}") from None
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{folder}: cannot use this warning model: {error}") from None
-
-
-@lru_cache(maxsize=4)
-def _booster(trees: str) -> lightgbm.Booster:
-    return lightgbm.Booster(model_str=trees)

@@ -36,6 +36,7 @@ _SENTENCES: dict[str, Callable[[Facts], str]] = {
     "no_discussion": lambda facts: _(
         "Has not opened a discussion; %(users)s of %(class_size)s in the class have"
     ),
+    "repeating": lambda facts: _("Is taking this course again"),
     "missing_work": lambda facts: ngettext(
         "%(missing)s of %(due)s assignment missing",
         "%(missing)s of %(due)s assignments missing",

@@ -11,8 +11,9 @@ from courselight.records.schemas import TIME
 
 USUAL_LENGTH = timedelta(weeks=20)  # of a course that states no end
 USUAL_MARKING = timedelta(days=14)  # for a mark that carries no date
-# When a class of this size is silent for a whole day, it had a day off or the source has a gap.
-_TELLING_CLASS_SIZE = 10
+# When a class of this size is all but silent for a day, it had a day off or the source has a gap.
+TELLING_CLASS_SIZE = 10
+_QUIET = 0.2  # of the number who come on an ordinary day
 _LONGEST_MEMORY_DAYS = 730
 
 
@@ -25,10 +26,11 @@ class Snapshot:
     """
 
     # row, cohort, course, learner, series, class_size, now, enrolled_at, progress, elapsed,
-    # joined_late, and the days since starting: calendar_exposure and (teaching days) exposure
+    # joined_late, repeating, the days since starting (calendar_exposure, and in teaching days
+    # exposure) and since the roster's last visit (calendar_absence and absence)
     learners: pl.DataFrame
     activity: pl.DataFrame  # row, cohort, age, calendar_age, item, kind, count
-    assessments: pl.DataFrame  # cohort, assessment, due_at, weight
+    assessments: pl.DataFrame  # cohort, assessment, due_at, weight, kind
     submissions: pl.DataFrame  # row, cohort, assessment, submitted_at, score, released
 
 
@@ -38,10 +40,11 @@ def take_snapshot(
     """What was known of each course in `as_of` at its time, for the learners then enrolled.
 
     Activity is summed by day, so the day in progress could hide later events and is left out,
-    unless `live` says that the records hold nothing later.
+    unless `live` says that the records hold nothing later. The roster's last visit counts only
+    then too: looking back, it would tell who never came again.
     """
     clocks = _clocks(records, as_of, live=live)
-    learners = _enrolled(records.enrolments, clocks)
+    learners = _enrolled(records.enrolments, clocks, live=live)
     activity = (
         records.activity.lazy()
         .join(clocks.lazy().select("course", "cohort", "last_day"), on="course")
@@ -56,7 +59,7 @@ def take_snapshot(
         learners=_with_exposure(learners, activity, calendar),
         activity=activity.join(calendar, on=["cohort", "calendar_age"]),
         assessments=records.assessments.join(clocks, on="course").select(
-            "cohort", "assessment", "due_at", "weight"
+            "cohort", "assessment", "due_at", "weight", "kind"
         ),
         submissions=_handed_in(records.submissions, learners, live=live),
     )
@@ -95,7 +98,7 @@ def _clocks(records: CourseRecords, as_of: Mapping[str, datetime], *, live: bool
     )
 
 
-def _enrolled(enrolments: pl.DataFrame, clocks: pl.DataFrame) -> pl.DataFrame:
+def _enrolled(enrolments: pl.DataFrame, clocks: pl.DataFrame, *, live: bool) -> pl.DataFrame:
     zones = clocks["timezone"].unique().to_list()
     return (
         enrolments.join(clocks.drop("holidays"), on="course")
@@ -103,7 +106,10 @@ def _enrolled(enrolments: pl.DataFrame, clocks: pl.DataFrame) -> pl.DataFrame:
             (pl.col("enrolled_at") < pl.col("now")).fill_null(True),
             (pl.col("left_at") > pl.col("now")).fill_null(True),
         )
-        .with_columns(enrolled_day=_local_day(pl.col("enrolled_at"), zones))
+        .with_columns(
+            enrolled_day=_local_day(pl.col("enrolled_at"), zones),
+            visit_day=pl.when(live).then(_local_day(pl.col("last_access_at"), zones)),
+        )
         .sort("cohort", "learner", "enrolled_at")
         .unique(["cohort", "learner"], keep="first", maintain_order=True)
         .with_row_index("row")
@@ -112,6 +118,8 @@ def _enrolled(enrolments: pl.DataFrame, clocks: pl.DataFrame) -> pl.DataFrame:
             class_size=pl.len().over("cohort"),
             elapsed=(_days_since("first_day") + 1).clip(0, _LONGEST_MEMORY_DAYS),
             days_enrolled=_days_since("enrolled_day") + 1,
+            calendar_absence=_days_since("visit_day").clip(0, _LONGEST_MEMORY_DAYS),
+            repeating=(pl.col("attempt_ended_at") < pl.col("now")).fill_null(False),
         )
     )
 
@@ -125,8 +133,17 @@ def _calendar(clocks: pl.DataFrame, learners: pl.DataFrame, activity: pl.DataFra
         .select("cohort", calendar_age=_days_since("holidays"), holiday=True)
         .unique()
     )
-    busy = activity.select(key).unique().with_columns(busy=True)
-    telling = (pl.col("class_size") >= _TELLING_CLASS_SIZE) & pl.col("busy").any().over("cohort")
+    in_term = pl.col("calendar_age") < pl.col("elapsed")
+    visitors = pl.col("visitors")
+    ordinary = visitors.filter(in_term).median().over("cohort").fill_null(0)
+    busy = (
+        activity.group_by(key)
+        .agg(visitors=pl.col("row").n_unique())
+        .join(learners.select("cohort", "elapsed").unique(), on="cohort")
+        .filter(visitors >= _QUIET * ordinary)
+        .select(*key, busy=True)
+    )
+    telling = (pl.col("class_size") >= TELLING_CLASS_SIZE) & pl.col("busy").any().over("cohort")
     teaching = pl.col("holiday").is_null() & (pl.col("busy").is_not_null() | ~telling)
     ages = pl.select(calendar_age=pl.int_range(_LONGEST_MEMORY_DAYS + 1, dtype=pl.Int32))
     return (
@@ -154,6 +171,11 @@ def _with_exposure(
         .join(
             calendar.select("cohort", calendar_exposure="calendar_age", exposure="age"),
             on=["cohort", "calendar_exposure"],
+        )
+        .join(
+            calendar.select("cohort", calendar_absence="calendar_age", absence="age"),
+            on=["cohort", "calendar_absence"],
+            how="left",
         )
         .drop("days_enrolled", "days_seen")
         .sort("row")

@@ -11,6 +11,7 @@ _EXPECTED_UPTAKE = 0.3
 _SETTLING_IN = timedelta(days=7)
 _USUAL_EXTENSION = timedelta(days=7)
 _LEAST_WEIGHT = 0.1  # of work that does not count towards the grade, against the average
+_FAR_BELOW = 0.6  # of the class's median mark
 
 
 def measure_work(snapshot: Snapshot) -> pl.DataFrame:
@@ -21,8 +22,10 @@ def measure_work(snapshot: Snapshot) -> pl.DataFrame:
     recency = weight * 0.5 ** pl.col("owed_since")
     long_past = pl.col("due_at") < pl.col("now") - _USUAL_EXTENSION
     days_late = (pl.col("submitted_at") - pl.col("due_at")) / timedelta(days=1)
+    of_median = (score / pl.col("class_mark")).fill_nan(None).clip(0, 1.5)
+    began = pl.col("now") - pl.duration(days="elapsed")
     measures = (
-        _tasks(snapshot)
+        tasks_of(snapshot)
         .group_by("row")
         .agg(
             work_due=owed.sum(),
@@ -47,6 +50,10 @@ def measure_work(snapshot: Snapshot) -> pl.DataFrame:
             mark_standing_lately=_mean(standing, recency),
             worst_mark_standing=standing.min(),
             mark_gap=_mean(pl.col("gap"), weight),
+            mark_of_median=_mean(of_median, weight),
+            poor_mark_share=(of_median < _FAR_BELOW).mean(),
+            quiz_standing=standing.filter(pl.col("kind") == "quiz").mean(),
+            carried_over=(pl.col("submitted_at") < began).mean(),
         )
         .with_columns(
             missing_surprise=pl.when(pl.col("work_due") > 0).then("missing_surprise"),
@@ -56,11 +63,11 @@ def measure_work(snapshot: Snapshot) -> pl.DataFrame:
     return rows.join(measures, on="row", how="left").sort("row").drop("row")
 
 
-def _tasks(snapshot: Snapshot) -> pl.DataFrame:
+def tasks_of(snapshot: Snapshot) -> pl.DataFrame:
     """Every learner beside every assessment that someone in their class has handed in."""
     key, score, due = ["cohort", "assessment"], pl.col("score"), pl.col("due_at")
     learners = snapshot.learners.select(
-        "row", "cohort", "class_size", "now", "enrolled_at", "joined_late"
+        "row", "cohort", "class_size", "now", "elapsed", "enrolled_at", "joined_late"
     )
     relative_weight = (pl.col("weight") / pl.col("weight").mean().over("cohort")).fill_nan(None)
     assessments = (
@@ -98,6 +105,7 @@ def _tasks(snapshot: Snapshot) -> pl.DataFrame:
         )
         .with_columns(
             missing=pl.col("owed") & ~pl.col("done"),
+            deadline=deadline,
             owed_since=deadline.rank("dense", descending=True).over("cohort") - 1,
         )
     )

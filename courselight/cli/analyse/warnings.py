@@ -1,21 +1,25 @@
 """`courselight analyse warnings`."""
 
 import json
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
+from typing import TextIO
 
 import click
 import polars as pl
 
 from courselight.adapters.bundle.tables import read_records
-from courselight.analytics.warnings.adaptation import adapt
 from courselight.analytics.warnings.assess import assess
-from courselight.analytics.warnings.examples import examples_at_stages, finished_courses
+from courselight.analytics.warnings.attempts import with_earlier_attempts
+from courselight.analytics.warnings.examples import finished_courses
 from courselight.analytics.warnings.model import WarningModel, load_base_model
 from courselight.analytics.warnings.reasons import describe
+from courselight.analytics.warnings.site_history import learn_from, recent_enough, replay
 from courselight.analytics.warnings.snapshot import course_periods
 from courselight.cli.analyse import output
 from courselight.errors import InputError
+from courselight.records.course_records import CourseRecords
 from courselight.settings import load_settings
 
 
@@ -25,8 +29,13 @@ from courselight.settings import load_settings
     "--day", required=True, type=click.IntRange(0, 3650), help="Days since each course's start."
 )
 @click.option("--history", type=output.BUNDLE, help="A bundle of finished courses to adapt to.")
+@click.option(
+    "--dnna",
+    type=click.File("w", encoding="utf-8", atomic=True),
+    help="A JSON file for DNNA's reading of each course: concepts, weeks and credibility.",
+)
 @output.out
-def command(bundle: Path, day: int, history: Path | None, out: Path) -> None:
+def command(bundle: Path, day: int, history: Path | None, dnna: TextIO | None, out: Path) -> None:
     """Write each learner's risk of failing or withdrawing, and the reasons for it.
 
     Covers everyone enrolled DAY days into each course of BUNDLE, from what was known by then.
@@ -43,33 +52,46 @@ def command(bundle: Path, day: int, history: Path | None, out: Path) -> None:
         )
     if guessed := records.courses.join(courses, on="course", how="semi")["start"].null_count():
         output.report(f"Courses without a start, counted from their first activity: {guessed:,}")
-    elapsed = timedelta(days=day)
     if history and courses.height:
-        stages = (elapsed / (pl.col("end") - pl.col("start"))).clip(0, 0.9).round(2)
-        model = _adapted(model, history, courses.select(stages).to_series())
+        output.report(f"Reading {history}")
+        past = read_records(history)
+        model, records = _adapted(model, past, history), with_earlier_attempts(records, past)
 
     output.report(f"Assessing day {day} with the model {model.name}")
-    as_of = dict(courses.select("course", pl.col("start") + elapsed).iter_rows())
+    as_of = dict(courses.select("course", pl.col("start") + timedelta(days=day)).iter_rows())
     risks = assess(records, as_of, model)
     in_words = [" | ".join(map(describe, json.loads(reasons))) for reasons in risks["reasons"]]
     reasons = pl.Series(in_words, dtype=pl.String)
     output.write_csv(risks.select("course", "learner", "risk", reasons=reasons), out)
+    if dnna:
+        from courselight.analytics.warnings.dnna.report import interpret  # loads torch
+
+        json.dump(interpret(records, as_of, model.dnna.loaded()), dnna)
 
 
-def _adapted(base: WarningModel, history: Path, stages: pl.Series) -> WarningModel:
-    output.report(f"Reading {history}")
-    records = read_records(history)
-    finished = finished_courses(records).height
-    if not finished:
-        raise InputError(f"{history}: no course has an outcome in the enrolments table.")
-    output.report(f"Replaying finished courses: {finished:,}")
-    spread = {stages.sort()[place] for place in (0, len(stages) // 2, -1)}
-    adaptation = adapt(base, examples_at_stages(records, sorted(spread)))
-    if adaptation.corrections:
+def _adapted(base: WarningModel, past: CourseRecords, folder: Path) -> WarningModel:
+    sizes = past.enrolments.drop_nulls("outcome").group_by("course").len()
+    finished = finished_courses(past).join(sizes, on="course").sort("end", "course")
+    if finished.is_empty():
+        raise InputError(f"{folder}: no course has an outcome in the enrolments table.")
+    recent = finished[recent_enough(finished["len"].to_list())].drop("len")
+    output.report(f"Replaying finished courses: {recent.height:,}")
+    replayed = with_earlier_attempts(replace(past, courses=recent), past)
+    candidate = learn_from(base, replay(replayed, base), seen=base.trained_on)
+    if candidate is None:
+        output.report("The history has too few outcomes to learn from")
+        return base
+    card = candidate.scorecard
+    if card.model.auc and card.rule and card.rule.auc:
+        seen = " (too kind: the base model has seen them)" if card.seen_by_base else ""
         output.report(
-            f"Adapted to the history ({', '.join(adaptation.corrections)}): held-out log loss "
-            f"{adaptation.loss:.3f}, from {adaptation.base_loss:.3f}"
+            f"AUC within the history's courses: {card.model.auc:.3f}{seen}, "
+            f"and {card.rule.auc:.3f} for counting active days"
         )
+    if card.rule_wins:
+        output.report("Counting active days did better than the model, and is used instead")
+    elif candidate.corrections:
+        output.report(f"Adapted to the history: {', '.join(candidate.corrections)}")
     else:
         output.report("The history did not improve on the base model, which is used as it is")
-    return adaptation.model
+    return candidate.model

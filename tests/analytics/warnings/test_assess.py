@@ -2,23 +2,30 @@ import json
 from dataclasses import replace
 from datetime import timedelta
 
+import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 from sklearn.metrics import roc_auc_score
 
 from courselight.analytics.warnings.assess import ASSESSED, assess
+from courselight.analytics.warnings.attempts import with_earlier_attempts
+from courselight.analytics.warnings.examples import examples_at
+from courselight.analytics.warnings.features import FEATURES, TOPICS
 from courselight.analytics.warnings.model import load_base_model
 from courselight.analytics.warnings.reasons import describe
+from courselight.analytics.warnings.sequences import CHANNELS
 from courselight.records.course_records import CourseRecords
+from courselight.records.schemas import TIME
 from tests.analytics.warnings.simulated import day, simulate, together, with_learner
 
 COURSE = simulate()
 MODEL = load_base_model(None)
+EVERY_MEMBER = replace(MODEL, shares={"linear": 0.3, "trees": 0.3, "dnna": 0.4})
 
 
-def on(number, records=COURSE, **options):
-    return assess(records, {"C": day(number)}, MODEL, **options)
+def on(number, records=COURSE, model=MODEL, **options):
+    return assess(records, {"C": day(number)}, model, **options)
 
 
 def row(risks, learner):
@@ -56,12 +63,41 @@ def test_changing_anything_after_a_day_changes_no_prediction_for_it(number):
                 other.submissions.filter(pl.col("submitted_at") >= now),
             ]
         ),
-        enrolments=lambda _: other.enrolments.with_columns(left_at=now + timedelta(seconds=1)),
+        enrolments=lambda _: other.enrolments.with_columns(
+            left_at=now + timedelta(seconds=1),
+            last_access_at=now + timedelta(days=3),
+            attempt_ended_at=now + timedelta(seconds=1),
+        ),
     )
     another_future = with_learner(another_future, "later", enrolled_at=now + timedelta(seconds=1))
 
-    assert_frame_equal(on(number, past), on(number), check_exact=True)
-    assert_frame_equal(on(number, another_future), on(number), check_exact=True)
+    risks = on(number, model=EVERY_MEMBER)
+    assert_frame_equal(on(number, past, EVERY_MEMBER), risks, check_exact=True)
+    assert_frame_equal(on(number, another_future, EVERY_MEMBER), risks, check_exact=True)
+
+
+@pytest.mark.parametrize("model", [MODEL, EVERY_MEMBER], ids=["shipped", "every member"])
+def test_removing_the_top_reason_lowers_a_risk_more_than_removing_another(model):
+    """A topic is removed by giving the learner the class's median on all its inputs."""
+    features = examples_at(COURSE, {"C": day(50)}, weeks=True)
+    logits, drops = model.logits(features), {}
+    for topic in set(TOPICS) - {"context"}:
+        ordinary = features.with_columns(
+            *(pl.col(one.name).median() for one in FEATURES if one.topic == topic),
+            *(pl.col(one.column) * 0 for one in CHANNELS if one.topic == topic),
+        )
+        drops[topic] = logits - model.logits(ordinary)
+    weights = model.contributions(features).round(3)
+    top, at_random = [], []
+    for learner, reasons in enumerate(map(json.loads, on(50, model=model)["reasons"])):
+        if reasons:
+            topic = TOPICS[list(weights[learner]).index(reasons[0]["weight"])]
+            top.append(drops[topic][learner])
+            at_random.append(np.mean([drop[learner] for drop in drops.values()]))
+
+    assert len(top) > 15
+    assert np.mean(top) > 2 * np.mean(at_random) > 0
+    assert np.mean(np.greater(top, at_random)) > 0.8
 
 
 def test_neither_row_order_nor_other_courses_change_a_prediction():
@@ -144,12 +180,64 @@ def test_a_fortnight_off_raises_no_alarm(declared):
         courses=lambda rows: rows.with_columns(holidays=off if declared else pl.col("holidays")),
         submissions=pl.DataFrame.clear,
     )
-    if declared:
-        course = with_learner(course, "bookworm", active_on=range(42))
+    course = with_learner(course, "bookworm", active_on=range(42))
     before, after = on(28, course), on(42, course)
 
     assert (after["risk"] - before["risk"]).max() < 0.05
     assert not after.filter(before["reasons"] == "[]")["reasons"].str.contains("inactive").any()
+
+
+def with_last_access(number, off=()):
+    """The course as a connection without clicks gives it on that day."""
+    days = COURSE.activity.filter(pl.col("day") < day(number).date(), ~pl.col("day").is_in(off))
+    visits = days.group_by("learner").agg(last_access_at=pl.max("day").cast(TIME))
+    return changed(
+        activity=pl.DataFrame.clear, enrolments=lambda rows: rows.update(visits, "learner")
+    )
+
+
+def test_marks_and_last_access_alone_find_a_learner_who_stopped_coming():
+    course = with_last_access(50)
+    last_access = pl.when(learner="s000").then(day(29)).otherwise("last_access_at")
+    gone = changed(course, enrolments=lambda rows: rows.with_columns(last_access_at=last_access))
+    before, after = on(50, course, live=True), on(50, gone, live=True)
+
+    assert roc_auc_score(COURSE.enrolments["outcome"] == "fail", before["risk"]) > 0.8
+    assert row(after, "s000")["risk"] > row(before, "s000")["risk"] + 0.05
+    assert "No activity for 21 days" in words(after, "s000")
+
+
+def test_last_access_is_ignored_in_a_replay_where_it_would_tell_who_never_came_back():
+    assert_frame_equal(on(50, with_last_access(30)), on(50, changed(activity=pl.DataFrame.clear)))
+
+
+def test_an_undeclared_holiday_raises_no_alarm_from_last_access_alone():
+    off = [day(number).date() for number in range(28, 42)]
+    before, after = (
+        on(
+            number,
+            changed(with_last_access(number, off), submissions=pl.DataFrame.clear),
+            live=True,
+        )
+        for number in (28, 42)
+    )
+
+    assert (after["risk"] - before["risk"]).max() < 0.05
+
+
+def test_only_an_earlier_run_of_the_same_series_that_was_not_passed_raises_a_risk():
+    course = simulate(series="S")
+
+    def after(series, days_before):
+        past = simulate("P", series=series)
+        earlier = pl.col("start", "end") - timedelta(days=days_before)
+        past = changed(past, courses=lambda rows: rows.with_columns(earlier))
+        return on(30, with_earlier_attempts(course, past))["risk"]
+
+    alone, failed = on(30, course)["risk"], course.enrolments["outcome"] == "fail"
+    assert (after("S", 365) > alone).equals(failed)
+    assert after("another", 365).equals(alone)
+    assert after("S", 10).equals(alone)  # that run is not over yet
 
 
 def test_a_late_joiner_is_judged_on_their_own_time():

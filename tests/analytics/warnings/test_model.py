@@ -11,17 +11,24 @@ from courselight.analytics.warnings.adaptation import adapt
 from courselight.analytics.warnings.examples import examples_at_stages
 from courselight.analytics.warnings.features import FEATURES
 from courselight.analytics.warnings.logistic import chance
-from courselight.analytics.warnings.model import SiteFit, load_base_model
-from courselight.analytics.warnings.training import squeezed, train
+from courselight.analytics.warnings.model import Rule, SiteFit, load_base_model
+from courselight.analytics.warnings.training import best_blend, squeezed, train
 from courselight.errors import InputError
 from tests.analytics.warnings.simulated import day, simulate, together
 
 BASE = load_base_model(None)
 SITE = SiteFit(slope=0.8, intercept=-1, series={"S": 0.5}, weights={"missing_share": 0.2})
+WITHOUT_DNNA = replace(BASE, shares={"linear": 0.5, "trees": 0.5, "dnna": 0})
+MODELS = {
+    "base": BASE,
+    "adapted": replace(BASE, site=SITE),
+    "with dnna": replace(BASE, site=SITE, shares={"linear": 0.2, "trees": 0.3, "dnna": 0.5}),
+    "rule": replace(BASE, rule=Rule(intercept=-1, weight=-3)),
+}
 
 
 def examples(*courses):
-    return examples_at_stages(together(*courses), [0.3, 0.6])
+    return examples_at_stages(together(*courses), [0.3, 0.6], weeks=True)
 
 
 def term(name, seed, **options):
@@ -33,8 +40,10 @@ def unseen():
     return examples(term("U", 99, series="S"))
 
 
-@pytest.mark.parametrize("model", [BASE, replace(BASE, site=SITE)], ids=["base", "adapted"])
-def test_contributions_sum_to_the_served_logit(model, unseen):
+@pytest.mark.parametrize("name", MODELS)
+def test_contributions_sum_to_the_served_logit(name, unseen):
+    model = MODELS[name]
+
     assert model.contributions(unseen).sum(axis=1) == pytest.approx(model.logits(unseen))
 
 
@@ -44,8 +53,9 @@ def test_doing_better_on_any_feature_never_lowers_ones_chances(unseen):
         assert (BASE.logits(better) <= BASE.logits(unseen) + 1e-9).all(), feature.name
 
 
-def test_a_saved_model_comes_back_with_its_name_and_predictions(tmp_path, unseen):
-    model = replace(BASE, site=SITE)
+@pytest.mark.parametrize("name", ["with dnna", "rule"])
+def test_a_saved_model_comes_back_with_its_name_and_predictions(name, tmp_path, unseen):
+    model = MODELS[name]
     model.save(tmp_path)
 
     loaded = load_base_model(tmp_path)
@@ -58,13 +68,14 @@ def test_a_saved_model_comes_back_with_its_name_and_predictions(tmp_path, unseen
     ("file", "damage", "cause"),
     [
         ("trees.txt", lambda text: text[:5000], "trees.txt is damaged"),
+        ("dnna.safetensors", lambda text: text[:-1], "dnna.safetensors is damaged"),
         ("model.json", lambda text: text[:50], "cannot use this warning model"),
-        ("model.json", lambda text: text.replace("log_silence", "gone"), "another version"),
+        ("model.json", lambda text: text.replace(b"log_silence", b"gone"), "another version"),
     ],
 )
 def test_a_damaged_model_is_refused_with_the_cause(tmp_path, file, damage, cause):
     BASE.save(tmp_path)
-    (tmp_path / file).write_text(damage((tmp_path / file).read_text()))
+    (tmp_path / file).write_bytes(damage((tmp_path / file).read_bytes()))
 
     with pytest.raises(InputError, match=cause):
         load_base_model(tmp_path)
@@ -75,9 +86,32 @@ def test_training_is_repeatable_and_ranks_an_unseen_course(unseen):
 
     model = train(history)
 
-    assert model.name == train(history).name
+    assert model.name == train(history, model.shares).name
     assert model.trained_on == ("A", "B")
     assert roc_auc_score(unseen["failed"], model.logits(unseen)) > 0.85
+
+
+@pytest.mark.parametrize("informed", ["linear", "trees", "dnna"])
+def test_the_blend_goes_to_the_member_that_predicts_unseen_outcomes(informed):
+    random = np.random.default_rng(0)
+    logits = {name: random.normal(0, 2, 5000) for name in BASE.shares}
+    failed = random.random(5000) < chance(logits[informed])
+
+    assert best_blend(pl.DataFrame({"stage": 0, "failed": failed * 1.0, **logits}))[informed] >= 0.8
+
+
+def test_torch_is_not_loaded_for_a_blend_without_dnna(tmp_path):
+    WITHOUT_DNNA.save(tmp_path)
+    probe = f"""
+import sys, pathlib
+from courselight.analytics.warnings import assess, model, site_history
+from tests.analytics.warnings.simulated import day, simulate
+base = model.load_base_model(pathlib.Path({str(tmp_path)!r}))
+adapted = site_history.learn_from(base, site_history.replay(simulate(), base)).model
+assert assess.assess(simulate(), {{"C": day(40)}}, adapted).height == 60
+assert "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", probe], check=True)
 
 
 def test_a_squeezed_course_keeps_everything_in_a_third_of_the_time():
@@ -119,11 +153,6 @@ def test_what_does_not_carry_to_another_course_is_not_adopted():
     )
 
     assert adapt(BASE, history.with_columns(failed=failed.astype(float))).model.name == BASE.name
-
-
-@pytest.mark.parametrize("options", [{"learners": 12}, {"fail_below": -5}])
-def test_a_history_with_too_few_of_either_outcome_changes_nothing(options):
-    assert adapt(BASE, examples(simulate(**options))).model.name == BASE.name
 
 
 def test_pages_can_describe_reasons_without_loading_numerical_libraries():

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import polars as pl
@@ -58,6 +59,15 @@ def test_history_adapts_the_risks_to_the_site(bundle, out, tmp_path):
 
     assert adapted["risk"].mean() < risks(bundle, out)["risk"].mean() - 0.1
     assert adapted.equals(risks(bundle, out, "--history", history))
+
+
+def test_dnna_reads_each_course_into_a_file(bundle, out, tmp_path):
+    risks(bundle, out, "--dnna", tmp_path / "dnna.json")
+
+    (reading,) = json.loads((tmp_path / "dnna.json").read_text()).values()
+    assert len(reading["learners"]) == 61
+    assert [len(weeks) for weeks in reading["top_features"].values()] == [7] * 5
+    assert reading["learners"]["gone"]["risk"] > 0.5
 
 
 def test_the_environment_can_replace_the_shipped_model(bundle, out, tmp_path, monkeypatch):
