@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import polars as pl
 from sqlalchemy import delete, insert, select
@@ -10,15 +10,17 @@ from sqlalchemy import delete, insert, select
 from courselight.analytics.warnings.assess import assess
 from courselight.analytics.warnings.model import load_base_model
 from courselight.records.course_records import CourseRecords
+from courselight.records.schemas import TIME
 from courselight.records.streams import Stream
 from courselight.services.access import current_students
 from courselight.services.features import Feature, course_features
 from courselight.services.freshness import Freshness, freshness
 from courselight.services.site import Site
 from courselight.services.sources import lock_course
+from courselight.services.warning_models.loading import stored_model, warning_records
+from courselight.services.warning_models.serving import serving_version
 from courselight.services.warnings.bands import with_bands
 from courselight.services.warnings.timing import data_date, monday_of
-from courselight.store.records import load_records
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.warnings import Prediction
 
@@ -31,20 +33,25 @@ def analyse_course(site: Site, course_id: int) -> None:
             return
         fresh = freshness(session, course)
         as_of = data_date(site, course, fresh)
-        records = load_records(session, [course_id])
+        records = warning_records(session, [course_id])
+        model = stored_model(session, serving_version(session, course))
     if as_of is not None:
-        model = load_base_model(site.settings.base_model)
-        assessed = assess(
-            _trusted(records, fresh), {str(course_id): as_of}, model, live=not course.replayed_at
-        )
+        records = _trusted(records, fresh, as_of)
+        if model is None or (model.rule and records.activity.is_empty()):
+            model = load_base_model(site.settings.base_model)
+        assessed = assess(records, {str(course_id): as_of}, model, live=not course.replayed_at)
         _store(site, course, assessed, as_of, model.name)
     elif not fresh.sources:
         with site.database.write() as session:  # they go with the data that they were made from
             session.execute(delete(Prediction).filter_by(course_id=course_id))
 
 
-def _trusted(records: CourseRecords, fresh: Freshness) -> CourseRecords:
+def _trusted(records: CourseRecords, fresh: Freshness, as_of: datetime) -> CourseRecords:
     """Without what a first sync left half read, where a missing row would count against someone."""
+    roster_until = fresh.until(Stream.ROSTER)
+    if roster_until is None or as_of - roster_until > timedelta(days=1):
+        unknown = records.enrolments.with_columns(last_access_at=pl.lit(None, TIME))
+        records = replace(records, enrolments=unknown)
     if fresh.until(Stream.EVENTS) is None:
         records = replace(records, activity=records.activity.clear())
     if fresh.until(Stream.SUBMISSIONS) is None:
