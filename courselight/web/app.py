@@ -12,6 +12,7 @@ from courselight.services.site import Site
 from courselight.web import admin, course, formats, navigation, public
 from courselight.web.areas import register_areas
 from courselight.web.error_pages import register_error_pages
+from courselight.web.fragments import fragments
 from courselight.web.guards import rule_of
 from courselight.web.headers import add_security_headers
 from courselight.web.notices import current_notice
@@ -69,6 +70,7 @@ def _set_up_templates(app: Flask) -> None:
     templates.globals.update(
         current_locale=i18n.current_locale,
         current_notice=current_notice,
+        fragments=fragments,
         visible_tabs=navigation.visible_tabs,
         is_current=navigation.is_current,
         may_open=navigation.may_open,

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from courselight.lti.variables import Variables
-from courselight.lti.vocabulary import ROSTER_CLAIM
+from courselight.lti.vocabulary import CLAIM, ROSTER_CLAIM
 from courselight.store.tables.courses import Course, Person
 from tests.support.factories import rows
 from tests.support.lms import product, student
@@ -53,6 +53,11 @@ def test_canvass_number_for_a_course_comes_from_its_service_address(site, lms, c
     roster = {"context_memberships_url": f"{lms.url}/api/lti/courses/31/names_and_roles"}
     lms.launch(client, student(canvas_course_id=9) | {ROSTER_CLAIM: roster})
     assert rows(site, Course)[0].lms_id == "31"
+
+
+def test_a_launch_tells_which_links_in_the_logs_are_our_own(site, lms, client):
+    lms.launch(client, student() | {f"{CLAIM}resource_link": {"id": "1", "title": "Daily quiz"}})
+    assert rows(site, Course)[0].own_links == {"Courselight", "Daily quiz"}
 
 
 def test_an_empty_list_of_groups_is_not_an_unknown_one():

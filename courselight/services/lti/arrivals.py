@@ -29,6 +29,7 @@ from courselight.store.tables.platforms import Deployment, Platform, UsedNonce
 from courselight.store.upsert import add_missing, find_or_add
 
 ROSTER_FRESH_FOR_STAFF = timedelta(minutes=15)
+_MOST_LINK_TITLES = 500
 
 _USUAL_PLACE = (
     select(Deployment, Course)
@@ -155,6 +156,8 @@ def _update_course(
     course.title = context.title or course.title
     course.roster_url = launch.roster.context_memberships_url or course.roster_url
     course.gradebook_url = launch.grades.lineitems or course.gradebook_url
+    if (link := launch.resource_link) and link.title and link.title not in course.link_titles:
+        course.link_titles = [*course.link_titles, link.title][-_MOST_LINK_TITLES:]
     if course.launched_at is None or now - course.launched_at > timedelta(hours=1):
         course.launched_at = now
     on_moodle = verified.platform.product == MOODLE

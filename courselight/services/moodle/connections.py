@@ -55,13 +55,6 @@ def open_course(site: Site, client: Client, course: Course) -> MoodleCourse:
     return MoodleCourse(client, moodle_id(course.context_id, course.lms_id), ours)
 
 
-def own_titles(site: Site, course: Course) -> set[str]:
-    """Of the links that open Courselight. A Logs file can know them by nothing else."""
-    labels = select(GradeColumn.label).filter_by(course_id=course.id)
-    with site.database.read() as session:
-        return {"Courselight", *session.scalars(labels)}
-
-
 def sql_account(site: Site, deployment_id: int) -> SqlAccount:
     with site.database.read() as session:
         stored = session.get(MoodleDatabase, deployment_id)

@@ -19,7 +19,7 @@ def _open(site: Site, course: Course, source: Source) -> "Adapter":
 
     client = connections.open_client(site, course.deployment_id)
     reader = PluginReader(client, connections.moodle_id(course.context_id, course.lms_id))
-    return LogTableAdapter(reader, course.starts_at, connections.own_titles(site, course))
+    return LogTableAdapter(reader, course.starts_at, course.own_links)
 
 
 kind = SourceKind(label=N_("Moodle plugin"), open=_open, applies=connections.has_plugin)

@@ -26,7 +26,6 @@ from courselight.services.uploads.reading import Question, read_upload
 from courselight.services.uploads.time_shift import shift_from_stored
 from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership, Person
-from courselight.store.tables.grades import GradeColumn
 from courselight.store.tables.uploads import Upload
 
 
@@ -70,7 +69,6 @@ def _options(session: Session, course: Course, given: Mapping[str, str]) -> Read
         .join_from(Membership, Person)
         .where(Membership.course_id == course.id, Membership.role != Role.UNKNOWN)
     )
-    graded_links = session.scalars(select(GradeColumn.label).filter_by(course_id=course.id)).all()
     unique_titles = (
         select(Item.title, func.min(Item.item))
         .where(Item.course_id == course.id, Item.title.is_not(None))
@@ -84,7 +82,7 @@ def _options(session: Session, course: Course, given: Mapping[str, str]) -> Read
         roster={lms_id: name or "" for lms_id, name in session.execute(listed)},
         items={title or "": item for title, item in session.execute(unique_titles)},
         lms_course_id=course.lms_id,
-        own_links={"Courselight", *graded_links},
+        own_links=course.own_links,
         answers=given,
     )
 

@@ -33,6 +33,7 @@ class Course(Base):
     features_off: Mapped[list[str]] = mapped_column(default=list)
     set_up_at: Mapped[datetime | None]  # when an instructor first confirmed the settings
     copied_from: Mapped[list[str]] = mapped_column(default=list)  # context ids, newest first
+    link_titles: Mapped[list[str]] = mapped_column(default=list)  # ours, as the LMS's logs say
     gradebook_url: Mapped[str | None]
     roster_url: Mapped[str | None]
     roster_read_at: Mapped[datetime | None]  # when LTI last gave a whole roster
@@ -47,6 +48,11 @@ class Course(Base):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def own_links(self) -> set[str]:
+        """Opening one of these is a visit to us, not a click in the course."""
+        return {"Courselight", *self.link_titles}
 
 
 class Person(Base):

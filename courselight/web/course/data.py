@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from flask import Blueprint, current_app, g, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 from werkzeug.exceptions import RequestEntityTooLarge
@@ -98,9 +98,6 @@ def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
         report=report,
         sources=report.freshness.sources,
         # Each kind of source brings its own offer, which is empty where it does not apply.
-        offers=current_app.jinja_env.list_templates(
-            filter_func=lambda name: name.startswith("sources/offers/")
-        ),
         uploads=activity.recent_uploads(site, viewer),
         uploaded_kinds=activity.UPLOADED_KINDS,
         removing=activity.is_removing(site, viewer),

@@ -10,6 +10,7 @@ from courselight.services.lms import LmsMessage, messenger, site_account
 from courselight.services.lms_accounts.moodle import account
 from courselight.services.sync.course import sync_course
 from courselight.store.tables.activity import ActivityDay, Assessment, Source
+from courselight.store.tables.courses import Course
 from courselight.store.tables.grades import GradeColumn
 from tests.support import moodle as fake
 from tests.support.factories import enrol, make_course, stored
@@ -65,7 +66,8 @@ def test_a_past_course_with_only_an_id_connects_by_itself(site, moodle):
 def test_a_visit_to_courselight_is_not_a_click(site, moodle):
     moodle.functions.add(Function.LOG)
     course = fake.connected_course(site, moodle)
-    stored(site, GradeColumn(course_id=course.id, target="practice", label=fake.OUR_LINK))
+    with site.database.write() as session:
+        session.get_one(Course, course.id).link_titles = [fake.OUR_LINK]
     launch = {"eventname": r"\mod_lti\event\course_module_viewed"}
     moodle.log = [
         fake.log_row(1, 5, fake.day(1), contextinstanceid=fake.PRACTICE, **launch),

@@ -24,6 +24,7 @@ def upgrade() -> None:
         sa.Column("features_off", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("set_up_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("copied_from", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("link_titles", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("gradebook_url", sa.Text(), nullable=True),
         sa.Column("roster_url", sa.Text(), nullable=True),
         sa.Column("roster_read_at", sa.DateTime(timezone=True), nullable=True),
