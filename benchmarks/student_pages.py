@@ -20,7 +20,7 @@ from courselight.store.tables.courses import Membership
 from courselight.web.app import create_app
 from tests.support.clients import client_of
 from tests.support.factories import enrol, make_course, rows, viewer_of
-from tests.support.jobs import run_due_jobs
+from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.questions import fill_topic
 from tests.support.servers import postgres_server
 
@@ -36,6 +36,8 @@ def simulated_course(site, folder, students):
     connect_source(site, course.id, "bundle", {"folder": folder, "course": name})
     run_due_jobs(site)
     fill_topic(site, course, 30)
+    queue_job(site, "map_course", course_id=course.id)
+    run_due_jobs(site)
     return course
 
 

@@ -25,7 +25,7 @@ from courselight.store.tables.follow_ups import Action, FollowUp
 from courselight.store.tables.outbox import Delivery
 
 LONGEST_SUBJECT = 200
-LONGEST_BODY = 4000  # Moodle takes 4,096
+LONGEST_BODY = 3500  # Moodle takes 4,096 with the subject and a footer
 _MOST_STEPS = 3
 
 

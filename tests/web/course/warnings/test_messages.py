@@ -95,7 +95,7 @@ def test_a_refused_message_comes_back_as_the_draft(site, canvas, author, draft):
 
 @sqlite_only
 def test_an_empty_or_overlong_message_is_refused_and_kept(site, canvas, author, draft):
-    for text in (" ", "x" * 4001):
+    for text in (" ", "x" * 3501):
         response = press(author, draft, "Send", text=text, subject="Kept")
         assert (response.status_code, 'value="Kept"' in response.text) == (400, True)
     deliver(site)

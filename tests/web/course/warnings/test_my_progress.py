@@ -8,6 +8,7 @@ import pytest
 
 from courselight.roles import Role
 from courselight.services.sources import connect_source
+from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.follow_ups import FollowUp
 from tests.support.browser import give_session
@@ -198,3 +199,23 @@ def test_the_page_fits_a_small_phone(site, course, quiet, page, tool_url):
     page.set_viewport_size({"width": 320, "height": 600})
     assert page.goto(f"{tool_url}/courses/{course.id}/progress").ok
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+@sqlite_only
+def test_an_unopened_item_is_a_step_everywhere_unless_it_is_hidden(app, site, folder):
+    events = pl.read_parquet(write_class(folder) / "events.parquet")
+    day = (pl.col("time") - START).dt.total_days()
+    item = day.replace_strict({10: "notes", 11: "answers"}, default="home")
+    events.with_columns(item=item).write_parquet(folder / "events.parquet")
+    items = {"item": ["home", "notes", "answers"], "title": ["Home", "Notes", "Answers"]}
+    pl.DataFrame(items).with_columns(course=pl.lit("BIO")).write_parquet(folder / "items.parquet")
+    course = analysed_course(site, folder)
+    change(site, Item, {"item": "notes"}, url="https://lms.example/notes")
+    change(site, Item, {"item": "answers"}, visible=False)
+    student, teacher = member(site, course, QUIET), enrol(site, course, Role.INSTRUCTOR)
+    page, _subject, draft = told(app, student, teacher)
+    for_staff = client_of(app, teacher).get(f"/courses/{course.id}/students/{student.person_id}")
+    for text in (page, draft, for_staff.text):
+        assert "Open “Notes”" in text
+        assert "https://lms.example/notes" in text
+        assert "Answers" not in text
