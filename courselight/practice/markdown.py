@@ -33,6 +33,8 @@ _SMALL_TAG = re.compile(r"</?su[bp]>|<br ?/?>")
 _ANY_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 _LONE_PARAGRAPH = re.compile(r"<p(?: dir=\"ltr\")?>((?:(?!<p[ >]).)*?)(?:<br>)?</p>", re.DOTALL)
+_MORE_THAN_WORDS = re.compile(r"<(?:math|img|su[bp]|table|pre)\b")
+_MAY_BE_MARKUP = re.compile(r"[\n\0\\`*_\[<&~$]")
 _BREAK = re.compile(r"</?(?:br|p|div|li|t[dh]|h\d|d[dt])\b")
 
 
@@ -50,9 +52,16 @@ def render_phrase(source: str) -> Markup:
 
 
 def to_plain(source: str) -> str:
-    """The words alone, on one line: for lists, searches and drop-downs."""
-    words = TAG.sub(_as_words, str(render_phrase(source)))
-    return " ".join(unescape(words).split())
+    """The words alone, on one line: for lists, searches and drop-downs. Formulas stay LaTeX."""
+    if _MAY_BE_MARKUP.search(source):
+        words = unescape(TAG.sub(_as_words, to_html(source)))
+        source = _FORMULA.sub(lambda found: found[found.lastindex or 0], words)
+    return " ".join(source.split())
+
+
+def is_only_words(source: str) -> bool:
+    """Whether it loses nothing in a drop-down, which can show no formula, image or subscript."""
+    return not _MORE_THAN_WORDS.search(render_phrase(source))
 
 
 def to_html(source: str) -> str:
@@ -133,7 +142,7 @@ def _place_image(tag: re.Match[str]) -> str:
 
 def _as_words(tag: re.Match[str]) -> str:
     if tag[0].startswith("<img"):
-        return f" {dict(_ATTRIBUTE.findall(tag[0]))['alt']} "
+        return f" {dict(_ATTRIBUTE.findall(tag[0])).get('alt', '')} "
     return " " if _BREAK.match(tag[0]) else ""
 
 

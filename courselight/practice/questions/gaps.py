@@ -6,16 +6,21 @@ from dataclasses import dataclass
 from random import Random
 from typing import Annotated, Literal, Self
 
+from markupsafe import Markup
 from pydantic import Field, model_validator
 
 from courselight.errors import InputError
 from courselight.i18n import _
+from courselight.practice.markdown import render
+from courselight.practice.markup import change_words
 from courselight.practice.questions.base import MOST_PARTS, BaseQuestion, Fields, Part, Response
 from courselight.practice.questions.choices import OneOf, SomeOf
 from courselight.practice.questions.numeric import Number
 from courselight.practice.questions.short_answer import Words
 
 MARKER = re.compile(r"\[\[([1-9][0-9]{0,2})\]\]")
+_STAND_IN = re.compile("\ue000([0-9]+)\ue001")
+_BRACKETS = str.maketrans("\ue000\ue001", "[]")
 
 
 class _Weighted(Part):
@@ -53,6 +58,23 @@ class ShownGap:
 class GappedText:
     text: str
     gaps: list[ShownGap]
+
+    @property
+    def pieces(self) -> list[Markup | ShownGap]:
+        """The text as HTML, and the gaps in their places. One that has no place comes last."""
+        waiting = {str(gap.number): gap for gap in self.gaps}
+
+        def stand_in(marker: re.Match[str]) -> str:
+            return f"\ue000{marker[1]}\ue001" if marker[1] in waiting else marker[0]
+
+        # Markdown would take "[[1]](s)" for a link. A control cannot stand in a formula or a tag.
+        html = str(render(MARKER.sub(stand_in, self.text)))
+        html = change_words(html, lambda words: _STAND_IN.sub("\0\\1\0", words), but_in={"math"})
+        pieces: list[Markup | ShownGap] = []
+        for index, piece in enumerate(html.translate(_BRACKETS).split("\0")):
+            is_gap = index % 2 and piece in waiting
+            pieces.append(waiting.pop(piece) if is_gap else Markup(piece))
+        return [*pieces, *waiting.values()]
 
 
 class Gaps(BaseQuestion):

@@ -37,7 +37,7 @@ class ReviewedMarker:
     label: str
     at: Point | None
     right: bool
-    spare: bool
+    belongs_at: Point | None  # unless it is right, or a distractor
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,16 @@ class ImageAreas(BaseQuestion):
 
     def review(self, response: Response, random: Random) -> ReviewedFigure:
         points = response.get("points") or [None] * len(self.labels)
-        hits, wanted = self._hits(points), {area.label for area in self.areas}
-        markers = [
-            ReviewedMarker(label, point and tuple(point), marker in hits, label not in wanted)
-            for marker, (label, point) in enumerate(zip(self.labels, points, strict=True))
-        ]
+        hits = self._hits(points)
+        missed = [area for index, area in enumerate(self.areas) if index not in hits]
+        markers = []
+        for marker, (label, point) in enumerate(zip(self.labels, points, strict=True)):
+            right = marker in hits.values()
+            home = None if right else next((area for area in missed if area.label == label), None)
+            if home:
+                missed.remove(home)
+            centre = home.shapes[0].centre if home else None
+            markers.append(ReviewedMarker(label, point and tuple(point), right, centre))
         return ReviewedFigure(self.figure, markers, self.areas)
 
     def _point(self, fields: Fields, marker: int) -> list[float] | None:
@@ -95,8 +100,8 @@ class ImageAreas(BaseQuestion):
             raise InputError(_("A marker needs two numbers from 0 to 100."))
         return [x * self.figure.width / 100, y * self.figure.height / 100]
 
-    def _hits(self, points: list[list[float] | None]) -> set[int]:
-        """As many markers as can each be given an area of their own, where areas overlap."""
+    def _hits(self, points: list[list[float] | None]) -> dict[int, int]:
+        """The marker of each area that is hit. Where areas overlap, as many as can be."""
         covered = [
             [
                 index
@@ -116,4 +121,6 @@ class ImageAreas(BaseQuestion):
                         return True
             return False
 
-        return {marker for marker in range(len(covered)) if seat(marker, set())}
+        for marker in range(len(covered)):
+            seat(marker, set())
+        return holder

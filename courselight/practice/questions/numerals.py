@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 _TIMES_TEN = re.compile(r"(?<=\d)[x*\u00d7\u00b7]10(?:\^|\*\*)(?=[+-]?\d)")
 _QUANTITY = re.compile(
-    r"(?P<before>[^\d.,+-]*)(?P<sign>[+-]?)(?P<digits>[.,]?\d[\d.,']*)(?P<power>[eE][+-]?\d+)?"
-    r"(?P<after>(?![-+*/^:x\u00d7]?[\d(]).*)"  # "1/2" is not one, in the unit "/2"
+    r"(?P<before>[^\d.,+\-<>≤≥√π(]*)"
+    r"(?P<sign>[+-]?)(?P<digits>[.,]?\d[\d.,']*+)(?P<power>[eE][+-]?\d++)?+"
+    r"(?P<after>(?![-+*/^:x\u00d7]?[\d(√π²³!]).*)"  # "1/2" is not one, in the unit "/2"
 )
 _PLAIN = re.compile(r"\d+\.?\d*|\.\d+")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?")
