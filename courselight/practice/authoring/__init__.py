@@ -1,0 +1,1 @@
+"""A question as its author types it: turning an edit form into content, and back."""
