@@ -4,13 +4,11 @@ Right is its grade "good" and wrong its grade "again". Every function takes numb
 broadcast, such as one row per student and one column per question.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Numbers = float | NDArray[np.float64]
-Flags = bool | NDArray[np.bool_]
+from courselight.analytics.memory.numbers import Flags, Numbers, at_least, at_most, either
 
 # The published defaults, numbered as in the algorithm's description.
 _W = (
@@ -34,30 +32,30 @@ class State(NamedTuple):
 
 def recall(stability: Numbers, days: Numbers) -> Numbers:
     """The chance of recalling, `days` after the last answer."""
-    return (1 + _SCALE * np.maximum(days, 0) / stability) ** -_W[20]
+    return (1 + _SCALE * at_least(days, 0) / stability) ** -_W[20]
 
 
 def first_state(correct: Flags) -> State:
-    grade = _either(correct, _GOOD, _AGAIN)
-    return State(_either(correct, _W[2], _W[0]), _bounded(_first_difficulty(grade)))
+    grade = either(correct, _GOOD, _AGAIN)
+    return State(either(correct, _W[2], _W[0]), _bounded(_first_difficulty(grade)))
 
 
 def next_state(state: State, days: Numbers, correct: Flags) -> State:
     """After an answer given `days` after the previous one. FSRS learns from whole days only."""
     whole_days = np.floor(days)
     forgotten = 1 - recall(state.stability, whole_days)
-    stability = _either(
+    stability = either(
         whole_days < 1,
         _within_a_day(state, correct),
-        _either(correct, _after_recalling(state, forgotten), _after_forgetting(state, forgotten)),
+        either(correct, _after_recalling(state, forgotten), _after_forgetting(state, forgotten)),
     )
-    return State(np.maximum(stability, _LEAST_STABILITY), _next_difficulty(state, correct))
+    return State(at_least(stability, _LEAST_STABILITY), _next_difficulty(state, correct))
 
 
 def _within_a_day(state: State, correct: Flags) -> Numbers:
-    grade = _either(correct, _GOOD, _AGAIN)
+    grade = either(correct, _GOOD, _AGAIN)
     growth = np.exp(_W[17] * (grade - _GOOD + _W[18])) * state.stability ** -_W[19]
-    return state.stability * _either(correct, np.maximum(growth, 1), growth)
+    return state.stability * either(correct, at_least(growth, 1), growth)
 
 
 def _after_recalling(state: State, forgotten: Numbers) -> Numbers:
@@ -69,7 +67,7 @@ def _after_recalling(state: State, forgotten: Numbers) -> Numbers:
 def _after_forgetting(state: State, forgotten: Numbers) -> Numbers:
     kept = _W[11] * state.difficulty ** -_W[12] * ((state.stability + 1) ** _W[13] - 1)
     most: Numbers = state.stability / np.exp(_W[17] * _W[18])
-    stability: Numbers = np.minimum(kept * np.exp(_W[14] * forgotten), most)
+    stability: Numbers = at_most(kept * np.exp(_W[14] * forgotten), most)
     return stability
 
 
@@ -78,17 +76,10 @@ def _first_difficulty(grade: Numbers) -> Numbers:
 
 
 def _next_difficulty(state: State, correct: Flags) -> Numbers:
-    rise = _W[6] * (_GOOD - _either(correct, _GOOD, _AGAIN))
+    rise = _W[6] * (_GOOD - either(correct, _GOOD, _AGAIN))
     moved = state.difficulty + rise * (10 - state.difficulty) / 9
     return _bounded(_W[7] * _first_difficulty(_EASY) + (1 - _W[7]) * moved)
 
 
 def _bounded(difficulty: Numbers) -> Numbers:
-    return np.minimum(np.maximum(difficulty, 1), 10)
-
-
-def _either(condition: Any, if_so: Numbers, if_not: Numbers) -> Numbers:
-    """`np.where`, except that numbers stay numbers."""
-    if isinstance(condition, np.ndarray):
-        return np.where(condition, if_so, if_not)
-    return if_so if condition else if_not
+    return at_most(at_least(difficulty, 1), 10)
