@@ -46,7 +46,7 @@ def examples(log: Log, before: State) -> Examples:
         columns[:, column] = values[name]
     same_day = (before.card.meetings > 0) & (log.day - before.card.day < LATER_DAY)
     importance = np.where(same_day, _SAME_DAY_WEIGHT, 1) * ((log.right | log.wrong) & log.counts)
-    return Examples(columns, 1.0 * log.right, importance)
+    return Examples(columns, log.right.astype(float), importance)
 
 
 def fit(known: Examples) -> Fit:

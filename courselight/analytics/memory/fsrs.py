@@ -72,7 +72,8 @@ def _after_forgetting(state: State, forgotten: Numbers) -> Numbers:
 
 
 def _first_difficulty(grade: Numbers) -> Numbers:
-    return _W[4] - np.exp(_W[5] * (grade - 1)) + 1
+    relief: Numbers = np.exp(_W[5] * (grade - 1))
+    return _W[4] - relief + 1
 
 
 def _next_difficulty(state: State, correct: Flags) -> Numbers:

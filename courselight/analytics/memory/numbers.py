@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Numbers = float | NDArray[np.float64]
+Numbers = float | NDArray[Any]
 Flags = bool | NDArray[np.bool_]
 
 
@@ -31,4 +31,5 @@ def logit(chance: Numbers) -> Numbers:
 
 
 def logistic(log_odds: Numbers) -> Numbers:
-    return 1 / (1 + np.exp(-log_odds))
+    odds_against: Numbers = np.exp(-log_odds)
+    return 1 / (1 + odds_against)

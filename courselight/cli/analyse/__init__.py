@@ -8,7 +8,10 @@ from courselight.cli.lazy_group import LazyGroup
 @click.group(
     "analyse",
     cls=LazyGroup,
-    summaries={"warnings": "Who was at risk on a given day of each course, and why."},
+    summaries={
+        "recall": "The chance of each answer being right, from earlier answers alone.",
+        "warnings": "Who was at risk on a given day of each course, and why.",
+    },
 )
 def command() -> None:
     """Replay past terms from a bundle, with the code that the service runs."""

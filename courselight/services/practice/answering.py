@@ -6,18 +6,21 @@ Every statement is built once and reads one session's rows, whatever the size of
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, Select, and_, bindparam, insert, select
+from sqlalchemy import Row, Select, and_, bindparam, select
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.practice.questions.base import Fields
 from courselight.practice.questions.content import read_content
 from courselight.practice.steps import Asked, Heading, Marked, Step
+from courselight.practice.strategies import Strategy
 from courselight.services.access import Viewer
-from courselight.services.practice.memories import lock_student, remember
+from courselight.services.practice.memories import lock_student
+from courselight.services.practice.recording import GivenAnswer, log_answer
 from courselight.services.questions.materials import study_links
 from courselight.services.site import Site
 from courselight.store.tables.practice import Answer, Memory, PracticeSession, PracticeStep
+from courselight.store.tables.practice_settings import PracticeOptions
 from courselight.store.tables.questions import Question, QuestionVersion, Topic
 
 _Row = Row[*tuple[Any, ...]]
@@ -39,11 +42,13 @@ _STEPS: Select[*tuple[Any, ...]] = (
         Answer.score,
         Memory.missed,
         Memory.due_at,
+        PracticeOptions.strategy,
     )
     .join_from(PracticeSession, PracticeStep)
     .join(QuestionVersion, QuestionVersion.id == PracticeStep.version_id)
     .join(Question, Question.id == QuestionVersion.question_id)
     .join(Topic, Topic.id == Question.topic_id)
+    .outerjoin(PracticeOptions, PracticeOptions.course_id == PracticeSession.course_id)
     .outerjoin(
         Answer,
         and_(Answer.session_id == PracticeSession.id, Answer.position == PracticeStep.position),
@@ -65,16 +70,14 @@ _WANTED_AND_NEXT = (
     .order_by(_IS_WANTED.desc(), PracticeStep.position)
     .limit(2)
 )
-_LOGGED = select(Answer.id).filter_by(
-    session_id=bindparam("session_id"), position=bindparam("position")
-)
-_LOG = insert(Answer)
 
 
 @dataclass(frozen=True)
 class Feedback:
     marked: Marked
     following: Asked | None
+    question_id: int
+    dated: bool  # whether a right answer's `due_at` decides when it comes back
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,7 @@ class Summary:
     session_id: int
     topic_key: str | None
     steps: list[Marked]
+    question_ids: list[int]
     still_missed: int  # of these questions, now
 
 
@@ -94,12 +98,13 @@ def resume(site: Site, viewer: Viewer, session_id: int) -> Asked | Summary:
         if row.score is None:
             return _asked(row)
     missed = sum(row.missed for row in rows)
-    return Summary(session_id, rows[0].topic_key, [_marked(site, row) for row in rows], missed)
+    steps, questions = [_marked(site, row) for row in rows], [row.question_id for row in rows]
+    return Summary(session_id, rows[0].topic_key, steps, questions, missed)
 
 
 def show_step(site: Site, viewer: Viewer, session_id: int, position: int) -> Asked | Feedback:
     row, following = _read_step(site, viewer, session_id, position)
-    return _asked(row) if row.score is None else Feedback(_marked(site, row), following)
+    return _asked(row) if row.score is None else _feedback(row, _marked(site, row), following)
 
 
 def answer(site: Site, viewer: Viewer, session_id: int, position: int, fields: Fields) -> Feedback:
@@ -107,9 +112,9 @@ def answer(site: Site, viewer: Viewer, session_id: int, position: int, fields: F
     row, following = _read_step(site, viewer, session_id, position)
     if row.score is None:
         if marked := _record(site, viewer, row, fields):
-            return Feedback(marked, following)
+            return _feedback(row, marked, following)
         row, following = _read_step(site, viewer, session_id, position)
-    return Feedback(_marked(site, row), following)
+    return _feedback(row, _marked(site, row), following)
 
 
 def _record(site: Site, viewer: Viewer, row: _Row, fields: Fields) -> Marked | None:
@@ -118,18 +123,17 @@ def _record(site: Site, viewer: Viewer, row: _Row, fields: Fields) -> Marked | N
     response = step.read(fields)
     score = step.content.mark(response)
     which = {"session_id": row.session_id, "position": row.position}
+    given = GivenAnswer(row.version_id, response, score)
     with site.database.write() as session:
         connection = session.connection()
         lock_student(connection, viewer.person_id)
-        if connection.scalar(_LOGGED, which) is not None:
-            return None
         now = site.now()  # read under the lock, so that times follow the order of the log
-        given = {"version_id": row.version_id, "response": response, "score": score}
-        connection.execute(_LOG, {**which, **given, "counts": viewer.counts, "answered_at": now})
-        card = remember(connection, viewer.person_id, row.question_id, score, now)
-    return step.review(
-        response, score, card.due_at, study_links(site, row.course_id, row.materials)
-    )
+        due_at = log_answer(
+            connection, which, viewer.person_id, row.question_id, given, viewer.counts, now
+        )
+    if due_at is None:
+        return None
+    return step.review(response, score, due_at, study_links(site, row.course_id, row.materials))
 
 
 def _read_step(
@@ -162,6 +166,10 @@ def _asked(row: _Row) -> Asked:
 def _marked(site: Site, row: _Row) -> Marked:
     links = study_links(site, row.course_id, row.materials)
     return _step(row).review(row.response, row.score, row.due_at, links)
+
+
+def _feedback(row: _Row, marked: Marked, following: Asked | None) -> Feedback:
+    return Feedback(marked, following, row.question_id, row.strategy is not Strategy.UTILITY)
 
 
 def _not_found() -> NotFoundError:

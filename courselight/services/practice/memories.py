@@ -1,32 +1,29 @@
-"""The stored memory state: kept up with each answer, or rebuilt from all of them."""
+"""The stored memory state: whose turn it is to change it, and rebuilding it from the log."""
 
-from datetime import datetime, tzinfo
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    and_,
-    bindparam,
-    case,
-    delete,
-    insert,
-    select,
-    update,
-)
+import numpy as np
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from courselight.practice.repetition import Card, after_answer, end_of_day
+from courselight.analytics.memory.learning import after_answer
+from courselight.analytics.memory.replay import Log, replay
+from courselight.analytics.memory.state import SECONDS_A_DAY, Card, State
+from courselight.practice.repetition import DAY, days_until_due
+from courselight.services.practice.answer_log import read_log
+from courselight.services.practice.settings import practice_settings
+from courselight.services.practice.states import course_weights
 from courselight.services.site import Site
-from courselight.store.tables.courses import Person
-from courselight.store.tables.practice import Answer, Memory, PracticeSession
-from courselight.store.tables.questions import Question, QuestionVersion
+from courselight.store.tables.courses import Membership, Person
+from courselight.store.tables.memory_model import LearnerTally, QuestionTally, TopicTally
+from courselight.store.tables.practice import Memory
+from courselight.store.tables.questions import Question, Topic
 
-CARD_COLUMNS = [getattr(Memory, field) for field in Card._fields]
+Row = dict[str, Any]
 
-_LOCK = select(Person.id).where(Person.id == bindparam("person")).with_for_update(key_share=True)
-_ONE = and_(Memory.person_id == bindparam("person"), Memory.question_id == bindparam("question"))
-_READ = select(*CARD_COLUMNS).where(_ONE)
-_ADD = insert(Memory)
-_CHANGE = update(Memory).where(_ONE)
+_LOCKING = select(Person.id).order_by(Person.id).with_for_update(key_share=True)
+_LOCK = _LOCKING.where(Person.id == bindparam("person"))
 
 
 def lock_student(connection: Connection, person_id: int) -> None:
@@ -35,55 +32,67 @@ def lock_student(connection: Connection, person_id: int) -> None:
         connection.execute(_LOCK, {"person": person_id})
 
 
-def remember(
-    connection: Connection, person_id: int, question_id: int, score: float, now: datetime
-) -> Card:
-    """Call under `lock_student`, in the transaction that logs the answer."""
-    which = {"person": person_id, "question": question_id}
-    stored = connection.execute(_READ, which).first()
-    card = after_answer(Card(*stored) if stored else None, score, now)
-    if stored:
-        connection.execute(_CHANGE, which | card._asdict())
-    else:
-        connection.execute(_ADD, _row(person_id, question_id, card))
-    return card
-
-
-def is_due(now: datetime, zone: tzinfo) -> ColumnElement[bool]:
-    """A miss rests to the minute. Anything else is due from the start of its day."""
-    return case((Memory.missed, Memory.due_at <= now), else_=Memory.due_at <= end_of_day(now, zone))
+def memory_row(
+    person_id: int, question_id: int, card: Card, answered_at: datetime, due_at: datetime
+) -> Row:
+    return {
+        "person_id": person_id,
+        "question_id": question_id,
+        "stability": card.stability,
+        "difficulty": card.difficulty,
+        "rights": int(card.rights),
+        "wrongs": int(card.wrongs),
+        "missed": bool(card.missed),
+        "answered_at": answered_at,
+        "due_at": due_at,
+    }
 
 
 def rebuild_memories(site: Site, course_id: int) -> None:
-    """Replace the course's memory state by a replay of its answers. Students can keep working."""
-    with site.database.read() as session:
-        people = session.scalars(
-            select(PracticeSession.person_id).filter_by(course_id=course_id).distinct()
-        ).all()
-    for person_id in people:
-        with site.database.write() as session:
-            _rebuild(session.connection(), course_id, person_id)
+    """Replace the course's state by a replay of its answers. New answers wait meanwhile."""
+    members = select(Membership.person_id).filter_by(course_id=course_id)
+    questions = select(Question.id).filter_by(course_id=course_id)
+    topics = select(Topic.id).filter_by(course_id=course_id)
+    with site.database.write() as session:
+        connection = session.connection()
+        connection.execute(_LOCKING.where(Person.id.in_(members)))
+        _ids, log = read_log(connection, course_id)
+        after = after_answer(replay(log), log.outcome)
+        rest = practice_settings(session, course_id).rest_minutes
+        gaps = days_until_due(after, course_weights(connection, course_id), rest)
+        abilities = _latest(log, "ability", after.ability._asdict(), person_id=log.learner)
+        grasp_keys = {"person_id": log.learner, "topic_id": log.topic}
+        grasps = _latest(log, "grasp", after.grasp._asdict(), **grasp_keys)
+        for table, ours, rows in (
+            (Memory, Memory.question_id.in_(questions), _memory_rows(log, after.card, gaps)),
+            (QuestionTally, QuestionTally.question_id.in_(questions), tally_rows(log, after)),
+            (TopicTally, TopicTally.topic_id.in_(topics), grasps),
+            (
+                LearnerTally,
+                LearnerTally.course_id == course_id,
+                ({"course_id": course_id, **row} for row in abilities),
+            ),
+        ):
+            connection.execute(delete(table).where(ours))
+            if len(log.day):
+                connection.execute(insert(table), list(rows))
 
 
-def _rebuild(connection: Connection, course_id: int, person_id: int) -> None:
-    lock_student(connection, person_id)
-    log = connection.execute(
-        select(QuestionVersion.question_id, Answer.score, Answer.answered_at)
-        .join_from(Answer, QuestionVersion)
-        .join_from(Answer, PracticeSession)
-        .where(PracticeSession.course_id == course_id, PracticeSession.person_id == person_id)
-        .order_by(Answer.id)
-    )
-    cards: dict[int, Card] = {}
-    for question_id, score, answered_at in log:
-        cards[question_id] = after_answer(cards.get(question_id), score, answered_at)
-    bank = select(Question.id).filter_by(course_id=course_id)
-    connection.execute(
-        delete(Memory).where(Memory.person_id == person_id, Memory.question_id.in_(bank))
-    )
-    if cards:
-        connection.execute(_ADD, [_row(person_id, *entry) for entry in cards.items()])
+def tally_rows(log: Log, after: State) -> Iterator[Row]:
+    """The `QuestionTally` of each question in the log, from the state after each answer."""
+    figures = after.ease._asdict() | after.traits._asdict()
+    return _latest(log, "ease", figures, question_id=log.question)
 
 
-def _row(person_id: int, question_id: int, card: Card) -> dict[str, object]:
-    return {"person_id": person_id, "question_id": question_id, **card._asdict()}
+def _memory_rows(log: Log, cards: Card, gaps: Any) -> Iterator[Row]:
+    for row in _latest(log, "card", cards._asdict(), who=log.learner, what=log.question, gap=gaps):
+        who, what, gap = row.pop("who"), row.pop("what"), row.pop("gap")
+        answered_at = datetime.fromtimestamp(round(row["day"] * SECONDS_A_DAY, 3), UTC)
+        yield memory_row(who, what, Card(**row), answered_at, answered_at + DAY * gap)
+
+
+def _latest(log: Log, part: str, figures: Row, **keys: Any) -> Iterator[Row]:
+    """These columns, at the last answer of each owner of a `part` of the state."""
+    _owners, from_end = np.unique(log.owners(part)[::-1], return_index=True)
+    columns = {name: values[::-1][from_end].tolist() for name, values in (keys | figures).items()}
+    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))

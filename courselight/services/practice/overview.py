@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import Connection, case, func, literal, select
 
+from courselight.practice.daily_time import Today
+from courselight.practice.repetition import DAY, start_of_day
+from courselight.practice.strategies import Strategy
 from courselight.services.access import Viewer
-from courselight.services.practice.memories import is_due
+from courselight.services.practice.daily_time import read_today
+from courselight.services.practice.due import is_due
+from courselight.services.practice.settings import ExamDay, PracticeSettings, practice_settings
 from courselight.services.practice.starting import OpenSession, find_open_session
 from courselight.services.questions.bank import usable_questions
 from courselight.services.site import Site
@@ -45,12 +50,42 @@ class Overview:
     chosen: Standing
     topics: list[Standing]  # those with questions
     open_session: OpenSession | None
+    today: Today
+    settings: PracticeSettings
+    exam: ExamDay | None  # the next
+
+    @property
+    def planned(self) -> int:
+        """The questions still to do today. Show students this, never how many are overdue."""
+        return min(self.chosen.ready, self.today.questions_left)
 
 
 def overview(site: Site, viewer: Viewer, topic_key: str | None = None) -> Overview:
     """An unknown `topic_key` means all topics: a copied link may outlive its topic."""
-    now, course_id = site.now(), viewer.course.id
-    due = is_due(now, viewer.course.zone)
+    now, course = site.now(), viewer.course
+    with site.database.read() as session:
+        connection, settings = session.connection(), practice_settings(session, course.id)
+        topics = _topics(connection, viewer, settings, now)
+        open_session = find_open_session(connection, viewer, now)
+        today = read_today(connection, viewer, now)
+    chosen = next((topic for topic in topics if topic.key == topic_key), None)
+    if chosen and open_session and open_session.topic_key != chosen.key:
+        open_session = None
+    filled = [topic for topic in topics if topic.total]
+    exam = settings.next_exam(now.astimezone(course.zone).date())
+    return Overview(chosen or _together(topics), filled, open_session, today, settings, exam)
+
+
+def _topics(
+    connection: Connection, viewer: Viewer, settings: PracticeSettings, now: datetime
+) -> list[Standing]:
+    course = viewer.course
+    due, due_at = is_due(now, course.zone, settings), Memory.due_at.expression
+    if settings.strategy is Strategy.UTILITY:
+        due_at = case(
+            (Memory.missed, due_at),
+            else_=literal(start_of_day(now, course.zone) + DAY, due_at.type),
+        )
     by_topic = (
         select(
             Topic.key,
@@ -60,25 +95,17 @@ def overview(site: Site, viewer: Viewer, topic_key: str | None = None) -> Overvi
             func.count().filter(Memory.missed),
             func.count().filter(due),
             func.count().filter(Memory.missed, ~due),
-            func.min(Memory.due_at).filter(~due),
+            func.min(due_at).filter(~due),
         )
-        .outerjoin(Question, (Question.topic_id == Topic.id) & usable_questions(course_id, now))
+        .outerjoin(Question, (Question.topic_id == Topic.id) & usable_questions(course.id, now))
         .outerjoin(
             Memory, (Memory.question_id == Question.id) & (Memory.person_id == viewer.person_id)
         )
-        .where(Topic.course_id == course_id)
+        .where(Topic.course_id == course.id)
         .group_by(Topic.id)
         .order_by(Topic.id)
     )
-    with site.database.read() as session:
-        topics = [Standing(*row) for row in session.connection().execute(by_topic)]
-        open_session = find_open_session(session.connection(), viewer, now)
-    chosen = next((topic for topic in topics if topic.key == topic_key), None)
-    if chosen and open_session and open_session.topic_key != chosen.key:
-        open_session = None
-    return Overview(
-        chosen or _together(topics), [topic for topic in topics if topic.total], open_session
-    )
+    return [Standing(*row) for row in connection.execute(by_topic)]
 
 
 def _together(topics: list[Standing]) -> Standing:

@@ -1,18 +1,20 @@
 """Starting a session, or finding the one that is under way."""
 
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, insert, select
 
-from courselight.practice.planning import SESSION_LENGTH, Aim, Candidates, plan
-from courselight.practice.repetition import Card
+from courselight.practice.planning import Aim
 from courselight.services.access import Viewer
-from courselight.services.practice.memories import CARD_COLUMNS, is_due, lock_student
+from courselight.services.practice.choosing import choose_questions
+from courselight.services.practice.memories import lock_student
+from courselight.services.practice.new_questions import is_newcomer
 from courselight.services.questions.bank import usable_questions
 from courselight.services.site import Site
-from courselight.store.tables.practice import Answer, Memory, PracticeSession, PracticeStep
+from courselight.store.tables.practice import Answer, PracticeSession, PracticeStep
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
 
 RESUME_WITHIN = timedelta(hours=12)  # after that, a fresh plan serves better than the old one
@@ -27,6 +29,7 @@ _LATEST = (
         PracticeSession.started_at,
     )
     .filter_by(person_id=bindparam("person"), course_id=bindparam("course"))
+    .where(PracticeSession.aim != Aim.ELSEWHERE)
     .order_by(PracticeSession.id.desc())
     .limit(1)
 )
@@ -72,7 +75,8 @@ def start_session(
             topic_key = None
         if among_session is not None:
             scope &= _asked_in(among_session, viewer)
-        questions = plan(aim, _candidates(connection, viewer, scope, now), now)
+        newcomer = is_newcomer(connection, viewer)
+        questions = choose_questions(session, viewer, aim, scope, now, newcomer)
         versions = _current_versions(connection, questions)
     with site.database.write() as session:
         connection = session.connection()
@@ -80,7 +84,8 @@ def start_session(
         under_way = find_open_session(connection, viewer, now)
         if under_way and (under_way.aim, under_way.topic_key) == (aim, topic_key):
             return under_way.id
-        return _store(connection, viewer, aim, topic_key, versions, now) if versions else None
+        kind = {"aim": aim, "topic_key": topic_key, "newcomer": newcomer}
+        return _store(connection, viewer, kind, versions, now) if versions else None
 
 
 def _topic_id(connection: Connection, viewer: Viewer, key: str | None) -> int | None:
@@ -98,24 +103,6 @@ def _asked_in(session_id: int, viewer: Viewer) -> ColumnElement[bool]:
     )
 
 
-def _candidates(
-    connection: Connection, viewer: Viewer, scope: ColumnElement[bool], now: datetime
-) -> Candidates:
-    own = (Memory.question_id == Question.id) & (Memory.person_id == viewer.person_id)
-    seen = select(Question.id, is_due(now, viewer.course.zone), *CARD_COLUMNS).join(Memory, own)
-    due: dict[int, Card] = {}
-    waiting: dict[int, Card] = {}
-    for question_id, due_now, *card in connection.execute(seen.where(scope)).all():
-        (due if due_now else waiting)[question_id] = Card(*card)
-    unseen = connection.scalars(
-        select(Question.id)
-        .where(scope, ~select(Memory.question_id).where(own).exists())
-        .order_by(Question.topic_id, Question.id)
-        .limit(SESSION_LENGTH)
-    )
-    return Candidates(due, waiting, unseen.all())
-
-
 def _current_versions(connection: Connection, questions: list[int]) -> list[int]:
     current = select(Question.id, QuestionVersion.id).join(QuestionVersion, IS_CURRENT_VERSION)
     versions = dict(connection.execute(current.where(Question.id.in_(questions))).all())
@@ -125,8 +112,7 @@ def _current_versions(connection: Connection, questions: list[int]) -> list[int]
 def _store(
     connection: Connection,
     viewer: Viewer,
-    aim: Aim,
-    topic_key: str | None,
+    kind: Mapping[str, object],
     versions: list[int],
     now: datetime,
 ) -> int:
@@ -135,8 +121,7 @@ def _store(
         {
             "course_id": viewer.course.id,
             "person_id": viewer.person_id,
-            "topic_key": topic_key,
-            "aim": aim,
+            **kind,
             "length": len(versions),
             "seed": secrets.randbits(31),
             "started_at": now,

@@ -90,6 +90,7 @@
   };
 
   stage.addEventListener("submit", (event) => {
+    if (!event.target.matches(".step")) return; // another area's form, under the feedback
     event.preventDefault();
     if (!event.target.ariaBusy) submit(event.target, event.submitter);
   });
@@ -115,7 +116,7 @@
     }
   });
 
-  const form = stage.querySelector("form");
+  const form = stage.querySelector("form.step");
   if (form) {
     form.querySelector("h1").focus({ preventScroll: true });
     sendUnsent(form);

@@ -19,6 +19,7 @@ class PracticeSession(Base):
     person_id: Mapped[int] = mapped_column(owned_by("people.id"))
     topic_key: Mapped[str | None]  # null for all topics
     aim: Mapped[Aim]
+    newcomer: Mapped[bool] = mapped_column(default=False)  # among a student's first sessions
     length: Mapped[int]
     seed: Mapped[int]  # shuffles the options, and never leaves the server
     started_at: Mapped[datetime]
@@ -51,7 +52,7 @@ class Answer(Base):
 
 
 class Memory(Base):
-    """One person's `practice.repetition.Card` for one question. Can be rebuilt from `answers`."""
+    """An `analytics.memory.state.Card`, and when it is due. Can be rebuilt from `answers`."""
 
     __tablename__ = "memories"
 
@@ -59,6 +60,8 @@ class Memory(Base):
     question_id: Mapped[int] = mapped_column(owned_by("questions.id"), primary_key=True, index=True)
     stability: Mapped[float] = mapped_column(Double)
     difficulty: Mapped[float] = mapped_column(Double)
+    rights: Mapped[int] = mapped_column(default=0)
+    wrongs: Mapped[int] = mapped_column(default=0)
     missed: Mapped[bool]
     answered_at: Mapped[datetime]
     due_at: Mapped[datetime]

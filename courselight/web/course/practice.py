@@ -1,21 +1,36 @@
 """The student's practice pages."""
 
 from datetime import datetime
-from typing import Any
+from functools import lru_cache
+from typing import Annotated, Any, Literal
 
 from babel.dates import format_timedelta
-from flask import Blueprint, g, get_template_attribute, redirect, render_template, request, url_for
+from flask import (
+    Blueprint,
+    current_app,
+    g,
+    get_template_attribute,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
+from jinja2 import Environment
 from pydantic import BaseModel, Field
 
 from courselight.errors import InputError
 from courselight.i18n import N_, _, current_locale
 from courselight.practice import markdown
+from courselight.practice.daily_time import MINUTES_ON_OFFER
 from courselight.practice.planning import SESSION_LENGTH, Aim
 from courselight.practice.steps import Asked
+from courselight.practice.strategies import Strategy
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
 from courselight.services.practice import answering
+from courselight.services.practice.daily_time import set_daily_minutes
+from courselight.services.practice.importance import own_ratings, rate_questions
 from courselight.services.practice.overview import overview
 from courselight.services.practice.starting import start_session
 from courselight.services.site import Site
@@ -23,6 +38,7 @@ from courselight.web.areas import Tab
 from courselight.web.formats import relative
 from courselight.web.forms import read_form
 from courselight.web.guards import current_site, for_course
+from courselight.web.notices import redirect_with_notice
 
 blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 blueprint.add_app_template_filter(markdown.render, "markdown")
@@ -33,23 +49,44 @@ for_practice = for_course(Permission.PRACTISE, Feature.PRACTICE)
 
 
 class Start(BaseModel):
-    aim: Aim = Aim.DUE
+    aim: Literal["due", "extra", "missed", "ahead"] = "due"
     topic: str | None = None
     among: int | None = Field(None, ge=1, lt=2**31)
+
+
+class DailyTime(BaseModel):
+    minutes: int = Field(title="Minutes a day")
+
+
+class Ratings(BaseModel):
+    """Each is `QUESTION:VALUE`."""
+
+    ratings: list[Annotated[str, Field(pattern=r"^[0-9]{1,10}:[0-9]$")]]
 
 
 @blueprint.get("/")
 @for_practice
 def home(site: Site, viewer: Viewer) -> ResponseReturnValue:
-    standing = overview(site, viewer, request.args.get("topic"))
-    return render_template("practice/home.html", overview=standing, most=SESSION_LENGTH)
+    return render_template(
+        "practice/home.html",
+        overview=overview(site, viewer, request.args.get("topic")),
+        most=SESSION_LENGTH,
+        minutes_on_offer=[(minutes, minutes) for minutes in MINUTES_ON_OFFER],
+    )
+
+
+@blueprint.post("/daily-time")
+@for_practice
+def set_daily_time(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    set_daily_minutes(site, viewer, read_form(DailyTime).minutes)
+    return redirect_with_notice(url_for(".home"), _("Saved."))
 
 
 @blueprint.post("/sessions")
 @for_practice
 def start(site: Site, viewer: Viewer) -> ResponseReturnValue:
     form = read_form(Start)
-    session_id = start_session(site, viewer, form.aim, form.topic, form.among)
+    session_id = start_session(site, viewer, Aim(form.aim), form.topic, form.among)
     if session_id is None:
         return redirect(url_for(".home", topic=form.topic), 303)
     return redirect(url_for(".resume", session_id=session_id), 303)
@@ -61,8 +98,20 @@ def resume(site: Site, viewer: Viewer, session_id: int) -> ResponseReturnValue:
     state = answering.resume(site, viewer, session_id)
     if isinstance(state, Asked):
         return _step_page(state)
-    standing = overview(site, viewer, state.topic_key).chosen
-    return render_template("practice/summary.html", summary=state, standing=standing)
+    standing = overview(site, viewer, state.topic_key)
+    rated = standing.settings.strategy is Strategy.UTILITY
+    ratings = own_ratings(site, viewer, state.question_ids) if rated else None
+    return render_template(
+        "practice/summary.html", summary=state, overview=standing, ratings=ratings
+    )
+
+
+@blueprint.post("/sessions/<int:session_id>/ratings")
+@for_practice
+def rate(site: Site, viewer: Viewer, session_id: int) -> ResponseReturnValue:
+    pairs = (rating.split(":") for rating in read_form(Ratings).ratings)
+    rate_questions(site, viewer, {int(question): int(value) for question, value in pairs})
+    return redirect_with_notice(url_for(".resume", session_id=session_id), _("Thank you."))
 
 
 @blueprint.get("/sessions/<int:session_id>/<int:position>")
@@ -92,6 +141,17 @@ def answer(site: Site, viewer: Viewer, session_id: int, position: int) -> Respon
 def question_macro(question_type: str, name: str) -> Any:
     """Far cheaper than an `import` inside a macro, which Jinja repeats on every call."""
     return get_template_attribute(f"practice/types/{question_type}.html", name)
+
+
+@blueprint.app_template_global()
+def templates_in(folder: str) -> list[str]:
+    """By name. Other areas add to practice pages by putting a template in such a folder."""
+    return _templates_in(current_app.jinja_env, folder)
+
+
+@lru_cache
+def _templates_in(templates: Environment, folder: str) -> list[str]:
+    return templates.list_templates(filter_func=lambda name: name.startswith(f"{folder}/"))
 
 
 @blueprint.app_template_filter()

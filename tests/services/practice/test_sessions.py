@@ -6,6 +6,7 @@ from threading import Barrier
 import pytest
 from sqlalchemy import delete, select, update
 
+from courselight.analytics.memory.state import in_days
 from courselight.errors import NotFoundError
 from courselight.practice.planning import SESSION_LENGTH, Aim
 from courselight.practice.steps import Asked
@@ -16,6 +17,7 @@ from courselight.services.practice.overview import overview
 from courselight.services.practice.starting import start_session
 from courselight.services.questions.saving import revise_question
 from courselight.store.tables.courses import Course, Membership, Person
+from courselight.store.tables.memory_model import LearnerTally, QuestionTally, TopicTally
 from courselight.store.tables.practice import Answer, Memory
 from tests.support.factories import enrol, make_course, stored, viewer_of
 from tests.support.questions import fill_topic, make_question
@@ -50,6 +52,16 @@ def practise(site, viewer, missing=(), **start):
 def rows(site, table):
     with site.database.read() as session:
         return session.execute(select(table.__table__).order_by(*table.__table__.primary_key)).all()
+
+
+def state(site):
+    """Every stored figure of the memory model, with times in days."""
+    return [
+        in_days(value) if isinstance(value, datetime) else float(value)
+        for table in (Memory, QuestionTally, LearnerTally, TopicTally)
+        for row in rows(site, table)
+        for value in row
+    ]
 
 
 def at_once(*actions):
@@ -97,12 +109,12 @@ def test_the_misses_of_one_session_can_be_tried_at_once(site, course, student):
 def test_known_questions_return_at_growing_gaps(site, clock, course, student):
     fill_topic(site, course, 1)
     days = []
-    for day in range(20):
+    for day in range(30):
         if practise(site, student):
             days.append(day)
         clock.advance(days=1)
 
-    assert days == [0, 2, 13]
+    assert days == [0, 2, 24]
 
 
 def test_a_question_is_due_from_midnight_in_the_course_zone(site, clock, course):
@@ -150,11 +162,11 @@ def test_an_answer_sent_many_times_at_once_counts_once(site, course, student):
     results = at_once(*[lambda n=n: reply(site, student, asked, n % 2) for n in range(6)])
     results.append(reply(site, student, asked, not results[0].marked.right))
 
-    [logged], live = rows(site, Answer), rows(site, Memory)
+    [logged], live = rows(site, Answer), state(site)
     assert all(result == results[0] for result in results)
     assert results[0].marked.right == (logged.score == 1)
     rebuild_memories(site, course.id)
-    assert rows(site, Memory) == live
+    assert state(site) == pytest.approx(live, abs=1e-6)
 
 
 def test_one_question_answered_in_two_tabs_at_once_loses_neither_answer(site, course, student):
@@ -164,10 +176,10 @@ def test_one_question_answered_in_two_tabs_at_once_loses_neither_answer(site, co
 
     at_once(*[lambda asked=asked: reply(site, student, asked, False) for asked in tabs])
 
-    live = rows(site, Memory)
+    live = state(site)
     rebuild_memories(site, course.id)
     assert len(rows(site, Answer)) == 4
-    assert rows(site, Memory) == live
+    assert state(site) == pytest.approx(live, abs=1e-6)
 
 
 def test_state_rebuilt_from_the_log_equals_the_live_state(site, clock, course, student):
@@ -182,17 +194,22 @@ def test_state_rebuilt_from_the_log_equals_the_live_state(site, clock, course, s
     random = Random(0)
     for _ in range(25):
         missing = {f"Cells {number}" for number in random.sample(range(1, 5), 2)}
-        practise(site, random.choice(viewers), missing, aim=random.choice(list(Aim)))
+        practise(
+            site,
+            random.choice(viewers),
+            missing,
+            aim=random.choice([Aim.DUE, Aim.MISSED, Aim.AHEAD]),
+        )
         clock.advance(minutes=random.choice([1, 30, 2000, 9000]), microseconds=7)
-    live = rows(site, Memory)
+    live = state(site)
     with site.database.write() as session:
         session.execute(delete(Memory).filter_by(question_id=questions[0]))
         session.execute(update(Memory).filter_by(question_id=questions[1]).values(stability=99))
 
     rebuild_memories(site, course.id)
 
-    assert len(rows(site, Answer)) > 2 * len(live) == 20
-    assert rows(site, Memory) == live
+    assert len(rows(site, Answer)) > 2 * len(rows(site, Memory)) == 20
+    assert state(site) == pytest.approx(live, abs=1e-6)
 
 
 def test_an_answer_is_marked_against_the_version_that_was_shown(site, course, student):

@@ -98,7 +98,7 @@ def test_a_link_opens_one_topic_or_all_if_the_course_lacks_it(client, site, cour
     fill_topic(site, course, 2, "Atoms")
     key = overview(site, viewer_of(site, enrol(site, course))).topics[1].key
 
-    assert "A session of 3 questions" in text_of(home(client, course, topic="gone"))
+    assert "3 questions for today" in text_of(home(client, course, topic="gone"))
     page = press(client, home(client, course, topic=key), "Start practising")
     assert "Question 1 of 2 Atoms" in text_of(page)
 

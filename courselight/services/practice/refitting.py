@@ -1,0 +1,65 @@
+"""Fitting the memory model to each course whose log has grown."""
+
+from datetime import timedelta
+
+from sqlalchemy import delete, func, insert, select
+
+from courselight.analytics.memory.fitting import examples, fit
+from courselight.analytics.memory.learning import after_answer
+from courselight.analytics.memory.replay import replay
+from courselight.analytics.memory.schedule import next_fit_at
+from courselight.services.jobs.queue import enqueue
+from courselight.services.practice.answer_log import read_log
+from courselight.services.practice.memories import tally_rows
+from courselight.services.site import Site
+from courselight.store import upsert
+from courselight.store.tables.courses import Course
+from courselight.store.tables.memory_model import MemoryFit, QuestionTally
+from courselight.store.tables.practice import Answer, PracticeSession
+from courselight.store.tables.questions import Question, QuestionVersion
+
+_LATELY = timedelta(days=7)
+
+
+def queue_refits(site: Site) -> None:
+    lengths = (
+        select(Course.id, func.count(Answer.id), func.coalesce(func.max(MemoryFit.answers), 0))
+        .join(PracticeSession, PracticeSession.course_id == Course.id)
+        .join(Answer, Answer.session_id == PracticeSession.id)
+        .outerjoin(MemoryFit, MemoryFit.course_id == Course.id)
+        .where(Course.launched_at > site.now() - _LATELY)
+        .group_by(Course.id)
+    )
+    with site.database.read() as session:
+        courses = session.execute(lengths).all()
+    with site.database.write() as session:
+        for course_id, answers, fitted_on in courses:
+            if not fitted_on <= answers < next_fit_at(fitted_on):  # it shrinks by erasure
+                enqueue(site, session, "refit_memory", course_id=course_id)
+
+
+def refit(site: Site, course_id: int) -> None:
+    """Also recounts the class's figures, which drops those who were erased or are not students."""
+    with site.database.read() as session:
+        ids, log = read_log(session.connection(), course_id)
+    if not len(ids):
+        return
+    before = replay(log)
+    result = {**fit(examples(log, before))._asdict(), "answers": len(ids), "fitted_at": site.now()}
+    tallies = list(tally_rows(log, after_answer(before, log.outcome)))
+    answered_since = (
+        select(QuestionVersion.question_id).join(Answer).where(Answer.id > int(ids[-1]))
+    )
+    settled = select(Question.id).where(
+        Question.course_id == course_id, Question.id.not_in(answered_since)
+    )
+    with site.database.write() as session:
+        if session.get(Course, course_id) is None:
+            return
+        session.execute(delete(MemoryFit).filter_by(course_id=course_id))
+        session.execute(insert(MemoryFit).values(course_id=course_id, **result))
+        questions = set(session.scalars(settled))
+        session.execute(delete(QuestionTally).where(QuestionTally.question_id.in_(settled)))
+        if rows := [row for row in tallies if row["question_id"] in questions]:
+            adding = upsert.insert(session, QuestionTally).on_conflict_do_nothing()
+            session.connection().execute(adding, rows)
