@@ -1,0 +1,1 @@
+"""What students know and forget. Jobs run `making`, and pages read what it has stored."""

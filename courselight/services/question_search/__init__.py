@@ -1,0 +1,1 @@
+"""Asking in free words. Pages call `asking`, and a job keeps `index` up."""

@@ -1,0 +1,131 @@
+"""The questions and answers nearest to what someone asks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import reduce
+from operator import add
+from random import Random
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, case, func, or_, select
+from sqlalchemy.orm import Session
+
+from courselight.analytics.search import features, similarity
+from courselight.errors import InputError
+from courselight.i18n import _
+from courselight.practice.questions.content import Content, read_content
+from courselight.practice.questions.details import Material
+from courselight.services.access import Permission, Viewer
+from courselight.services.features import Feature, course_features
+from courselight.services.jobs.queue import enqueue
+from courselight.services.question_search.index import IS_UP_TO_DATE, index_some, spaced
+from courselight.services.questions.bank import usable_questions
+from courselight.services.questions.materials import study_links
+from courselight.services.site import Site
+from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.insights import QuestionFeatures
+from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
+
+LONGEST_QUERY = 300
+MOST_MATCHES = 8
+_MOST_FEATURES = 24
+_INDEXED_ON_THE_SPOT = 60  # a larger import is left to a job
+
+
+@dataclass(frozen=True)
+class Match:
+    similarity: float  # 0 where only the explanation shares words with the query
+    course: Course
+    topic_key: str
+    topic_title: str
+    content: Content
+    materials: Sequence[Material]
+
+    @property
+    def solution(self) -> object:
+        """What the feedback shows to someone who gave no answer."""
+        return self.content.review({}, Random(0))
+
+
+@dataclass(frozen=True)
+class Search:
+    matches: list[Match]
+    other_courses: int  # that could be searched too
+    complete: bool = True  # false while many new questions wait to be indexed
+
+
+def ask(site: Site, viewer: Viewer, query: str, *, everywhere: bool = False) -> Search:
+    viewer.require(Permission.PRACTISE, Feature.PRACTICE)
+    if len(query) > LONGEST_QUERY:
+        raise InputError(_("Ask in at most %d characters.") % LONGEST_QUERY)
+    now, wanted = site.now(), features(query)[:_MOST_FEATURES]
+    with site.database.read() as session:
+        others = _other_courses(session, viewer, now)
+    if not wanted:
+        return Search([], len(others))
+    courses = {course.id: course for course in [viewer.course, *(others if everywhere else ())]}
+    usable = or_(*(usable_questions(course_id, now) for course_id in courses))
+    complete = index_some(site, usable, _INDEXED_ON_THE_SPOT)
+    if not complete:
+        with site.database.write() as session:
+            for course_id in courses:
+                enqueue(site, session, "index_questions", course_id=course_id)
+    with site.database.read() as session:
+        rows = _nearest(session, usable, wanted)
+    matches = [
+        Match(
+            float(row.similarity),
+            courses[row.course_id],
+            row.key,
+            row.title,
+            read_content(row.content),
+            study_links(site, row.course_id, row.materials),
+        )
+        for row in rows
+    ]
+    return Search(matches, len(others), complete)
+
+
+def _other_courses(session: Session, viewer: Viewer, now: datetime) -> list[Course]:
+    """Those under way. Before and after, the LMS may keep a course closed to its students."""
+    enrolled = session.execute(
+        select(Course, Membership)
+        .join(Membership)
+        .where(Membership.person_id == viewer.person_id, Membership.left_at.is_(None))
+        .where(Course.id != viewer.course.id, Course.replayed_at.is_(None))
+        .where(Course.starts_at.is_(None) | (Course.starts_at <= now))
+        .where(Course.ends_at.is_(None) | (Course.ends_at > now))
+    ).all()
+    there = [Viewer(c, member, member.role, course_features(session, c)) for c, member in enrolled]
+    return [one.course for one in there if one.can(Permission.PRACTISE, Feature.PRACTICE)]
+
+
+def _nearest(
+    session: Session, usable: ColumnElement[bool], wanted: list[str]
+) -> Sequence[Row[*tuple[Any, ...]]]:
+    """One statement ranks, filters and reads, so what is shown is usable as it is shown."""
+    find = func.instr if session.get_bind().dialect.name == "sqlite" else func.strpos
+
+    def shared(column: Any) -> Any:
+        return reduce(add, (case((find(column, spaced(one)) > 0, 1), else_=0) for one in wanted))
+
+    nearness = similarity(shared(QuestionFeatures.asked), QuestionFeatures.size, len(wanted))
+    ranking = nearness.label("similarity"), shared(QuestionFeatures.explained).label("explained")
+    best = (
+        select(Question.id, *ranking)
+        .join(QuestionFeatures, IS_UP_TO_DATE)
+        .where(usable)
+        .order_by(*(column.desc() for column in ranking), Question.id)
+        .limit(MOST_MATCHES)
+        .subquery()
+    )
+    return session.execute(
+        select(best.c.similarity, Question.course_id, Question.materials, Topic.key, Topic.title)
+        .add_columns(QuestionVersion.content)
+        .join_from(best, Question, Question.id == best.c.id)
+        .join(Topic, Topic.id == Question.topic_id)
+        .join(QuestionVersion, IS_CURRENT_VERSION)
+        .where(best.c.similarity + best.c.explained > 0)
+        .order_by(best.c.similarity.desc(), best.c.explained.desc(), best.c.id)
+    ).all()

@@ -1,0 +1,74 @@
+"""Keeping each question's features in step with its current version."""
+
+from sqlalchemy import ColumnElement, and_, select
+
+from courselight.analytics.search import features
+from courselight.practice.markdown import to_plain
+from courselight.practice.questions.content import Content, read_content
+from courselight.practice.right_answers import right_answers
+from courselight.services.jobs.queue import enqueue
+from courselight.services.questions.bank import in_bank
+from courselight.services.site import Site
+from courselight.store.tables.insights import QuestionFeatures
+from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion
+from courselight.store.upsert import insert
+
+IS_UP_TO_DATE = and_(
+    QuestionFeatures.question_id == Question.id, QuestionFeatures.version == Question.version
+)
+_UNINDEXED = (
+    select(Question.id)
+    .outerjoin(QuestionFeatures, IS_UP_TO_DATE)
+    .where(QuestionFeatures.question_id.is_(None))
+)
+_BATCH = 500
+
+
+def queue_indexing(site: Site) -> None:
+    behind = _UNINDEXED.with_only_columns(Question.course_id).where(Question.removed_at.is_(None))
+    with site.database.read() as session:
+        course_ids = session.scalars(behind.distinct()).all()
+    for course_id in course_ids:
+        with site.database.write() as session:
+            enqueue(site, session, "index_questions", course_id=course_id)
+
+
+def index_course(site: Site, course_id: int) -> None:
+    while not index_some(site, in_bank(course_id), _BATCH):
+        pass
+
+
+def index_some(site: Site, among: ColumnElement[bool], most: int) -> bool:
+    """Index up to `most` of these questions. Returns whether that was all that were behind."""
+    with site.database.read() as session:
+        behind = session.scalars(_UNINDEXED.where(among).limit(most + 1)).all()
+        if not behind:
+            return True
+        versions = session.execute(
+            select(Question.id, Question.version, QuestionVersion.content)
+            .join(QuestionVersion, IS_CURRENT_VERSION)
+            .where(Question.id.in_(behind[:most]))
+            .order_by(Question.id)
+        ).all()
+    rows = [
+        {"question_id": question_id, "version": version, **_columns(read_content(content))}
+        for question_id, version, content in versions
+    ]
+    with site.database.write() as session:
+        adding = insert(session, QuestionFeatures)
+        replacing = adding.on_conflict_do_update(
+            index_elements=["question_id"], set_=dict(adding.excluded.items())
+        )
+        if rows:
+            session.connection().execute(replacing, rows)
+    return len(behind) <= most
+
+
+def spaced(*words: str) -> str:
+    return f" {' '.join(words)} "
+
+
+def _columns(content: Content) -> dict[str, object]:
+    asked = features(" ".join(map(to_plain, (content.stem, *right_answers(content)))))
+    explained = features(to_plain(content.explanation))
+    return {"size": len(asked), "asked": spaced(*asked), "explained": spaced(*explained)}

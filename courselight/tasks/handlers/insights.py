@@ -1,0 +1,28 @@
+"""Jobs that keep the search index and the figures about knowledge up to date."""
+
+from datetime import timedelta
+
+from courselight.services.insights import making
+from courselight.services.question_search import index
+from courselight.services.site import Site
+from courselight.tasks.registry import job
+
+
+@job(time_limit=timedelta(minutes=2), every=timedelta(minutes=10))
+def queue_indexing(site: Site) -> None:
+    index.queue_indexing(site)
+
+
+@job(time_limit=timedelta(minutes=15))
+def index_questions(site: Site, *, course_id: int) -> None:
+    index.index_course(site, course_id)
+
+
+@job(time_limit=timedelta(minutes=2), every=timedelta(minutes=15))
+def queue_knowledge_reports(site: Site) -> None:
+    making.queue_reports(site)
+
+
+@job(time_limit=timedelta(minutes=15))
+def report_knowledge(site: Site, *, course_id: int) -> None:
+    making.make_reports(site, course_id)

@@ -1,0 +1,64 @@
+"""Answers put straight into the log, and a simulated class that learns and forgets."""
+
+from datetime import timedelta
+from math import exp
+from random import Random
+
+from sqlalchemy import insert, select
+
+from courselight.practice.planning import Aim
+from courselight.services.practice.memories import rebuild_memories
+from courselight.store.tables.practice import Answer, PracticeSession
+from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion
+
+
+def log_sessions(site, sessions, *, seconds=30, counts=True):
+    """Each is a membership, its start, and the option chosen by question id. Option 0 is right."""
+    with site.database.write() as session:
+        current = select(Question.id, QuestionVersion.id).join(QuestionVersion, IS_CURRENT_VERSION)
+        versions, answers = dict(session.execute(current).all()), []
+        for member, start, chosen in sessions:
+            whose = {"course_id": member.course_id, "person_id": member.person_id}
+            session_id = session.connection().scalar(
+                insert(PracticeSession).returning(PracticeSession.id),
+                {**whose, "aim": Aim.DUE, "length": len(chosen), "seed": 0, "started_at": start},
+            )
+            answers += [
+                {
+                    "session_id": session_id,
+                    "position": position,
+                    "version_id": versions[question],
+                    "response": {"option": option},
+                    "score": float(option == 0),
+                    "counts": counts,
+                    "answered_at": start + timedelta(seconds=seconds * position),
+                }
+                for position, (question, option) in enumerate(chosen.items(), start=1)
+            ]
+        session.connection().execute(insert(Answer), answers)
+    for course_id in {member.course_id for member, *_ in sessions}:
+        rebuild_memories(site, course_id)
+
+
+def practised(site, members, chosen, *, days_ago=1, **options):
+    start = site.now() - timedelta(days=days_ago)
+    log_sessions(site, [(member, start, chosen) for member in members], **options)
+
+
+def simulate_term(site, students, questions, *, days, chance_a_day, miskeyed=()):
+    """Questions open steadily through the term. In a miskeyed one, option 1 is the true answer."""
+    random, sessions, last_met = Random(0), [], {}
+    ability = {student.person_id: random.gauss(0, 0.8) for student in students}
+    ease = {question: random.gauss(0, 0.8) for question in questions}
+    for day in range(days):
+        open_now = questions[: max(10, len(questions) * (day + 1) // days)]
+        for student in (one for one in students if random.random() < chance_a_day):
+            chosen, person = {}, student.person_id
+            for question in random.sample(open_now, 10):
+                met = last_met.get((person, question))
+                trace = 0 if met is None else 2 * exp((met - day) / 15)
+                knows = random.random() < 1 / (1 + exp(-ability[person] - ease[question] - trace))
+                chosen[question] = int(question in miskeyed) if knows else random.randrange(3)
+                last_met[person, question] = day
+            sessions.append((student, site.now() - timedelta(days=days - day, hours=-12), chosen))
+    log_sessions(site, sessions)
