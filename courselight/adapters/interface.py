@@ -25,7 +25,7 @@ def _of_one_course(schema: pl.Schema, **more: pl.DataType) -> pl.Schema:
 COLUMNS = {
     Stream.ITEMS: _of_one_course(schemas.ITEMS),
     Stream.ASSESSMENTS: _of_one_course(schemas.ASSESSMENTS),
-    Stream.SUBMISSIONS: _of_one_course(schemas.SUBMISSIONS),
+    Stream.SUBMISSIONS: _of_one_course(schemas.SUBMISSIONS, inferred=pl.Boolean()),
     Stream.EVENTS: _of_one_course(schemas.EVENTS, id=pl.String()),
 }
 # The columns that are never null. Any other may be left out.
@@ -99,7 +99,10 @@ class Adapter:
 
     def submissions(self, cursor: Cursor | None, window: Period) -> Iterator[Page]:
         """A row for each attempt. A page replaces all attempts of each learner and assessment
-        that it names, so a row without `submitted_at` takes back what was stored."""
+        that it names, so a row without `submitted_at` takes back what was stored.
+
+        A row is `inferred` if nothing was handed in and it rests on a mark, as for work on paper.
+        """
         raise NotOfferedError(_("This source has no submissions or marks."))
 
     def events(self, cursor: Cursor | None, window: Period) -> Iterator[Page]:

@@ -246,12 +246,17 @@ class Moodle:
                     "weightraw": 0 if points is None else 1 / len(given),
                     "percentageformatted": "-" if points is None else f"{2 * points},00 %",
                     "gradedategraded": at,
-                    "gradedatesubmitted": at if cmid == QUIZ else None,
+                    "gradedatesubmitted": self._date_submitted(cmid, user) if at else None,
                     "gradeishidden": item in self.hidden,
                     **scale,
                 }
             )
         return report
+
+    def _date_submitted(self, cmid, user):
+        """An assignment gives the time of its row for the student, whatever the row's status."""
+        rows = [row["timemodified"] for row in self.hand_ins if row["userid"] == user]
+        return max({QUIZ: self.attempts.get(user, []), ESSAY: rows}.get(cmid, []), default=None)
 
     def mod_assign_get_submissions(self, form):
         if "mod/assign:viewgrades" not in self.capabilities:

@@ -66,13 +66,16 @@ def _rows(assignment: Assignment, submission: Submission) -> Iterator[dict[str, 
     attempts[submission.submitted_at or _done_elsewhere(assignment, submission)] = submission
     for submitted_at, attempt in attempts.items():
         score = None if submission.excused else _percent(assignment, attempt)
+        inferred = attempt.submitted_at is None
         graded_at = attempt.graded_at if score is not None else None
-        posted_at = submission.posted_at if score is not None else None
+        # An excuse, or a mark without points, has no score and yet is posted like any other.
+        posted_at = submission.posted_at if score is not None or inferred else None
         yield key | {
             "submitted_at": submitted_at,
             "graded_at": graded_at,
             "released_at": posted_at and max(posted_at, graded_at or posted_at),
             "score": score,
+            "inferred": inferred,
         }
 
 

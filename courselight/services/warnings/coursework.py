@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, and_, exists, func, or_, select
+from sqlalchemy import ColumnElement, and_, func, or_, select
 from sqlalchemy.orm import Session
 
 from courselight.i18n import _
 from courselight.services.access import SMALLEST_GROUP, current_students
-from courselight.store.tables.activity import Assessment, Source, Submission
+from courselight.store.tables.activity import Assessment, Submission
 from courselight.store.tables.courses import Course, Membership
 
 # As the model counts missing work.
@@ -90,29 +90,14 @@ def as_the_student_knows_it(
     session: Session, course: Course, student: Membership, until: datetime, now: datetime
 ) -> list[Work]:
     """Without any trace of an unreleased mark, or work that may be hidden from them."""
-    work = coursework(
-        session, course, student, until, now, _rests_on_unreleased_mark(now).is_not(True)
-    )
+    # Calling work on paper handed in would tell that its mark is not zero.
+    known = or_(~Submission.inferred, Submission.released_at <= now)
+    work = coursework(session, course, student, until, now, known)
     return [
         replace(each, score=each.released_score)
         for each in work
         if each.handed_in_at or each.expected
     ]
-
-
-def _rests_on_unreleased_mark(now: datetime) -> ColumnElement[bool]:
-    """The LMS adapters take a mark above zero without a submission for work on paper, and date it
-    to the mark or the deadline. Calling it handed in would tell that the mark is not zero.
-
-    Real attempts have such dates too in a quiz, which marks itself, and in a bundle of whole days.
-    """
-    return and_(
-        Submission.score.is_not(None),
-        or_(Submission.released_at.is_(None), Submission.released_at > now),
-        Submission.submitted_at.in_([Submission.graded_at, Assessment.due_at]),
-        Assessment.kind.is_distinct_from("quiz"),
-        exists().where(Source.id == Submission.source_id, Source.kind != "bundle"),
-    )
 
 
 def _usually_handed_in(

@@ -50,6 +50,7 @@ def put_submissions(session: Session, source: Source, rows: pl.DataFrame, *, who
             )
     key = ["person_id", "assessment", "submitted_at"]
     attempts = rows.drop_nulls("submitted_at").unique(key, keep="last").sort(key)
-    append(
-        session, Submission, attempts.with_columns(course_id=source.course_id, source_id=source.id)
+    owned = attempts.with_columns(
+        pl.col("inferred").fill_null(False), course_id=source.course_id, source_id=source.id
     )
+    append(session, Submission, owned)

@@ -145,3 +145,4 @@ class Submission(Base):
     graded_at: Mapped[datetime | None]
     released_at: Mapped[datetime | None]  # null while the student cannot see the mark
     score: Mapped[float | None]  # 0 to 100
+    inferred: Mapped[bool] = mapped_column(default=False)  # from a mark, with nothing handed in

@@ -129,6 +129,16 @@ class TestWebServices(AdapterContract):
         assert attempts(synced, ESSAY, 7) == [(14, 70, True)]
         assert attempts(synced, ESSAY, 8) == []
 
+    def test_a_zero_for_work_that_was_only_opened_is_missing_too(self, moodle, synced):
+        moodle.hand_ins.append(moodle.hand_in(8, day(15), status="new"))
+        assert attempts(synced, ESSAY, 8) == []
+
+    def test_a_zero_for_a_groups_work_arrives_at_the_next_sync(self, moodle, synced):
+        moodle.hand_ins.append(moodle.hand_in(0, day(12), groupid=2))
+        synced.sync()
+        moodle.marks[fake.ESSAY_MARKS, 7] = (0, day(20))
+        assert attempts(synced, ESSAY, 7) == [(12, 0, True)]
+
     def test_a_groups_submission_counts_for_each_member(self, moodle, synced, clock):
         synced.sync()
         clock.advance(hours=1)

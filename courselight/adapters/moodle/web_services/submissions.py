@@ -79,7 +79,7 @@ class Submissions:
         return {one.assignmentid: bool(one.submissions) for one in found}
 
     def _other(self, task: Task, assignment: int, grades: Grades, *, touched: bool) -> list[Row]:
-        marks = [self._rows(task, student, grade, []) for student, grade in grades.items()]
+        marks = {student: grade and self._mark(task, grade) for student, grade in grades.items()}
         # A removed submission leaves no trace, so each day begins with a full reading.
         state = _digest([marks, self._now.date()])
         if self._progress.get(task.id) == state and not touched:
@@ -91,6 +91,10 @@ class Submissions:
             for student, grade in grades.items()
             for row in self._rows(task, student, grade, times.get(student, []))
         ]
+
+    def _mark(self, task: Task, grade: Grade) -> tuple[object, ...]:
+        dates = (grade.gradedatesubmitted, grade.gradedategraded, task.due)
+        return percent(grade), self._released(task, grade), *dates
 
     def _hand_ins(self, assignment: int, task: Task) -> dict[int, list[int]]:
         times: dict[int, list[int]] = {}
@@ -141,15 +145,17 @@ class Submissions:
 
     def _rows(self, task: Task, student: int, grade: Grade | None, times: list[int]) -> list[Row]:
         """A row for each attempt, with the gradebook's mark on the last."""
-        key = {"assessment": task.id, "learner": str(student)}
+        key: Row = {"assessment": task.id, "learner": str(student)}
         score = percent(grade) if grade else None
         graded = grade.gradedategraded if grade and score is not None else None
-        if not times and grade and grade.gradedatesubmitted:
+        # An assignment has this date even if it was only opened, by the student or the marker.
+        if not times and grade and grade.gradedatesubmitted and not task.instance_of("assign"):
             times = [grade.gradedatesubmitted]
         # A mark without a submission is for work on paper, of which nobody knows that it was
         # late. A zero without one is how teachers record missing work.
         elif not times and score and graded:
             times = [min(graded, task.due or graded)]
+            key["inferred"] = True
         rows: list[Row] = [key | {"submitted_at": moment(at)} for at in sorted(set(times))] or [key]
         if times and grade and score is not None:
             graded_at = moment(graded or max(times))

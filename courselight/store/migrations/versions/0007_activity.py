@@ -141,6 +141,7 @@ def upgrade() -> None:
         sa.Column("graded_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("released_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("inferred", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["course_id", "person_id"],
             ["memberships.course_id", "memberships.person_id"],

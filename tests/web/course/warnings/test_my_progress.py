@@ -8,9 +8,11 @@ import pytest
 
 from courselight.roles import Role
 from courselight.services.sources import connect_source
+from courselight.services.sync.course import sync_course
 from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.follow_ups import FollowUp
+from tests.support import moodle as fake
 from tests.support.browser import give_session
 from tests.support.canvas import Canvas, sync, with_a_class
 from tests.support.clients import client_of, page_of, session_token, text_of
@@ -114,6 +116,41 @@ def test_an_unreleased_mark_for_work_on_paper_does_not_show_as_a_hand_in(app, si
     canvas.connect()
     assert after_marking(0, None) == after_marking(15, None)
     assert "which is 75%" in after_marking(15, site.now())[0]
+
+
+def test_being_excused_in_canvas_shows_only_once_it_is_posted(app, site, serve):
+    def after(**state):
+        canvas.submissions.pop(("13", "1"), None)
+        canvas.submit("13", "1", submitted_at=None, **state)
+        sync(canvas)
+        return text_of(own_page(app, member(site, course, "13")))
+
+    canvas = with_a_class(Canvas(site, serve))
+    course = canvas.install()
+    canvas.connect()
+    missing = after()
+    assert after(excused=True, graded_at=site.now(), posted_at=None) == missing
+    assert after(excused=True, graded_at=site.now(), posted_at=site.now()) != missing
+
+
+def test_a_moodle_quiz_with_a_hidden_mark_is_handed_in_only_if_it_was_attempted(
+    app, site, serve, clock
+):
+    def page(learner):
+        sync_course(site, course.id)
+        return text_of(own_page(app, member(site, course, learner)))
+
+    clock.now = fake.NOW
+    moodle = fake.served(serve)
+    course = fake.connected_course(site, moodle)
+    moodle.hidden.add(fake.QUIZ_MARKS)
+    unmarked = page("7")
+    moodle.marks[fake.QUIZ_MARKS, 7] = (35, fake.day(30))
+    assert page("7") == unmarked
+    assert "quiz 24" in page("6")
+    assert "quiz 24" not in unmarked
+    moodle.hidden.remove(fake.QUIZ_MARKS)
+    assert "quiz 24" in page("7")
 
 
 @sqlite_only
