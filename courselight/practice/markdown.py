@@ -11,10 +11,10 @@ from html import escape, unescape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from courselight.practice.markup import TAG, change_words, clean
 from courselight.practice.maths import to_mathml
@@ -29,6 +29,8 @@ _FORMULA = re.compile(
     r"|\$\$(?P<either>.+?)\$\$",
     re.DOTALL,
 )
+# With no space inside the signs and no digit outside them, so that "$5 or $6" stays as it is.
+_IN_DOLLARS = re.compile(r"(?<![\d$])\$(?!\s)(?P<inline>(?:[^$\\]|\\.)++)(?<!\s)\$(?!\d)")
 _SMALL_TAG = re.compile(r"</?su[bp]>|<br ?/?>")
 _ANY_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
@@ -55,7 +57,7 @@ def to_plain(source: str) -> str:
     """The words alone, on one line: for lists, searches and drop-downs. Formulas stay LaTeX."""
     if _MAY_BE_MARKUP.search(source):
         words = unescape(TAG.sub(_as_words, to_html(source)))
-        source = _FORMULA.sub(lambda found: found[found.lastindex or 0], words)
+        source = _FORMULA.sub(_latex, words)
     return " ".join(source.split())
 
 
@@ -115,7 +117,7 @@ def _from_html(source: str) -> str:
 def _with_formulas(text: str) -> str:
     def convert(found: re.Match[str]) -> str:
         alone = found["either"] is not None and found[0] == text.strip()
-        latex = unescape(found["inline"] or found["block"] or found["either"])
+        latex = unescape(_latex(found))
         return to_mathml(latex.replace("\xa0", " "), display=alone or bool(found["block"]))
 
     return _FORMULA.sub(convert, text)
@@ -146,37 +148,55 @@ def _as_words(tag: re.Match[str]) -> str:
     return " " if _BREAK.match(tag[0]) else ""
 
 
-def _read_formula_or_small_tag(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] == "\\":
-        found = _FORMULA.match(state.src, state.pos, state.posMax)
-    else:
-        found = _SMALL_TAG.match(state.src, state.pos, state.posMax)
+def _read_formula(state: StateInline, silent: bool) -> bool:
+    found = _FORMULA.match(state.src, state.pos, state.posMax)
+    found = found or _IN_DOLLARS.match(state.src, state.pos, state.posMax)
     if found and not silent:
-        if found.re is _SMALL_TAG:
-            state.push("html_inline", "", 0).content = found[0]
-        else:
-            token = state.push("math_inline" if found["inline"] else "math_block", "math", 0)
-            token.content = found["inline"] or found["block"]
-    if found:
-        state.pos = found.end()
+        token = state.push("formula", "math", 0)
+        token.content, token.info = _latex(found), found.lastgroup or ""
+    state.pos = found.end() if found else state.pos
     return found is not None
+
+
+def _read_formula_block(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """One on lines of its own, which may begin as a list or a heading would."""
+    found = _FORMULA.match(state.src, state.bMarks[first] + state.tShift[first])
+    if found is None or found["inline"]:
+        return False
+    last = first + found[0].count("\n")
+    if last >= end or state.src[found.end() : state.eMarks[last]].strip():
+        return False
+    if not silent:
+        token = state.push("formula", "math", 0)
+        token.content = state.getLines(first, last + 1, state.blkIndent, False).strip()[2:-2]
+        token.info, state.line = "block", last + 1
+    return True
+
+
+def _read_small_tag(state: StateInline, silent: bool) -> bool:
+    found = _SMALL_TAG.match(state.src, state.pos, state.posMax)
+    if found and not silent:
+        state.push("html_inline", "", 0).content = found[0]
+    state.pos = found.end() if found else state.pos
+    return found is not None
+
+
+def _latex(found: re.Match[str]) -> str:
+    return found[found.lastindex or 0]
 
 
 def _parser(*, html: bool, keep_latex: bool) -> MarkdownIt:
     def write_formula(_renderer: Any, tokens: Sequence[Token], index: int, *_rest: Any) -> str:
-        latex, display = tokens[index].content.strip(), tokens[index].type == "math_block"
+        latex, display = tokens[index].content.strip(), tokens[index].info == "block"
         if keep_latex:
             return escape(rf"\[{latex}\]" if display else rf"\({latex}\)", quote=False)
         return to_mathml(latex, display=display)
 
     parser = MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
-    # With neither spaces nor digits beside the signs, "$5 or $6" stays as it is.
-    dollarmath_plugin(
-        parser, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
-    )
-    parser.inline.ruler.before("escape", "formula_or_small_tag", _read_formula_or_small_tag)
-    for kind in ("math_inline", "math_inline_double", "math_block"):
-        parser.add_render_rule(kind, write_formula)
+    parser.inline.ruler.before("escape", "formula", _read_formula)
+    parser.inline.ruler.before("escape", "small_tag", _read_small_tag)
+    parser.block.ruler.before("fence", "formula", _read_formula_block, {"alt": ["paragraph"]})
+    parser.add_render_rule("formula", write_formula)
     return parser
 
 

@@ -1,6 +1,7 @@
 """The HTML that a question may hold, and a way to change only its words."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 import nh3
@@ -39,10 +40,18 @@ _CLEANER = nh3.Cleaner(
 
 # Enough for what `clean` writes: every attribute is in double quotes, and no text holds a "<".
 TAG = re.compile(r'(<(?:[^>"]|"[^"]*")*>)')
+# HTML opens each of these again in every later paragraph until it is closed, which multiplies.
+_EMPHASIS = re.compile(r"<(/?)(b|big|code|em|font|i|s|small|strike|strong|tt|u)(?=[\s/>])", re.I)
+_MOST_UNCLOSED = 20
 _TAG_NAME = re.compile(r"<(/?)(\w+)")
 
 
 def clean(html: str) -> str:
+    unclosed: Counter[str] = Counter()
+    for closes, name in _EMPHASIS.findall(html):
+        unclosed[name.lower()] = max(unclosed[name.lower()] + (-1 if closes else 1), 0)
+        if unclosed.total() > _MOST_UNCLOSED:
+            return _CLEANER.clean(_EMPHASIS.sub(r"<\1span", html))
     return _CLEANER.clean(html)
 
 

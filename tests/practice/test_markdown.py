@@ -1,7 +1,16 @@
 import pytest
 from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
 
-from courselight.practice.markdown import render, render_phrase
+from courselight.practice.markdown import (
+    from_html,
+    from_markdown,
+    from_plain,
+    render,
+    render_phrase,
+    to_plain,
+)
 
 
 def test_emphasis_code_and_tables_are_rendered():
@@ -28,3 +37,87 @@ def test_html_and_script_links_stay_text(show, text):
 @pytest.mark.parametrize("text", ["> 5", "- 3", "1984.", "# of cells", "*", "---"])
 def test_a_short_option_keeps_its_leading_sign(text):
     assert render_phrase(text).unescape() == text
+
+
+def soup(source):
+    return BeautifulSoup(render(source), "html.parser")
+
+
+@pytest.mark.parametrize(
+    ("source", "display"),
+    [
+        ("a $x_1 * y_2$ b", None),
+        (r"a \(x_1 * y_2\) b", None),
+        ("a $$x_1 * y_2$$ b", None),
+        ("$$\nx_1\n- y_2\n$$", "block"),
+        (r"\[x_1 * y_2\]", "block"),
+        (from_html(r"<p>a <b>b</b> \(x_1 &lt; y_2\)</p>"), None),
+        (from_html("<p>a</p><p>$$x_1 * y_2$$</p>"), "block"),
+    ],
+)
+def test_latex_becomes_mathml(source, display):
+    formula = soup(source).math
+    assert (len(formula.find_all("msub")), formula.get("display")) == (2, display)
+
+
+@pytest.mark.parametrize("source", ["$5 or $6", r"`\(x\)`", from_html(r"<code>\(x\)</code>")])
+def test_prices_and_code_are_no_formulas(source):
+    assert soup(source).math is None
+
+
+def test_a_formula_needs_no_inline_style_and_a_faulty_one_is_shown_as_typed():
+    aligned = render(r"$$\begin{aligned}a&=\color{red}b\end{aligned}$$")
+    assert " style=" not in aligned
+    assert "math-right" in aligned
+    assert 'mathcolor="#FF0000"' in aligned
+    assert soup(r"$\nosuch{<b>}$").code.text == r"\nosuch{<b>}"
+
+
+def test_imported_html_keeps_its_meaning_and_loses_the_rest():
+    html = '<p style="x" onclick="x" id="stage" class="alert">H<sub>2</sub>O *a*<script>x</script>'
+    html += '<input name="choice"><a href="/admin">b</a></p><math><mi>x</mi></math>'
+    page = soup(from_html(html))
+    assert [tag.name for tag in page.find_all()] == ["p", "sub", "a", "math", "mi"]
+    assert (page.p.attrs, page.a.get("href"), page.p.text) == ({}, None, "H2O *a*b")
+
+
+def test_html_that_is_only_words_is_stored_as_words():
+    assert from_html("<p>Salt &amp; water</p>") == "Salt & water"
+    assert from_html("<p> </p>") == ""
+
+
+@given(st.text("ab1 *_`#<>&[]().!-|~\n", max_size=20))
+def test_plain_text_is_shown_as_it_was_typed(text):
+    assert to_plain(from_plain(text)) == " ".join(text.split())
+    assert soup(from_plain(text)).get_text(" ").split() == text.split()
+
+
+def test_markdown_with_html_in_it_keeps_both():
+    page = soup(from_markdown('**a** <span lang="fr">b</span> $$x_1$$'))
+    assert (page.strong.text, page.span["lang"], page.msub.text) == ("a", "fr", "x1")
+
+
+def test_only_the_courses_own_images_are_loaded():
+    name = "ab" * 32
+    assert soup(f'![A "cell"](image:{name})').img.attrs == {
+        "src": f"/images/{name}",
+        "alt": 'A "cell"',
+    }
+    elsewhere = soup("![A cell](https://example.org/a.png)")
+    assert (elsewhere.img, elsewhere.a["href"]) == (None, "https://example.org/a.png")
+
+
+def test_plain_words_keep_a_formula_readable():
+    assert to_plain(r"**Half** is $\frac{1}{2}$") == r"Half is \frac{1}{2}"
+
+
+@pytest.mark.parametrize(
+    "latex", ["{" * 20_000 + "}" * 20_000, r"\sqrt" * 9000 + " x", r"\def\a{{\a}}\a"], ids=len
+)
+def test_a_formula_nested_too_deeply_is_shown_as_typed(latex):
+    assert soup(f"${latex}$").code.text == latex
+
+
+def test_emphasis_that_is_never_closed_does_not_multiply():
+    html = "".join(f"<p><b id={number}>a</p>" for number in range(1000))
+    assert len(from_html(html)) < 2 * len(html)
