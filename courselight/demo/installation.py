@@ -6,7 +6,7 @@ from threading import Lock
 from sqlalchemy import select, update
 
 from courselight.demo.catalogue import Catalogue, Offering
-from courselight.demo.question_banks import SAMPLE_BANK, read_bank
+from courselight.demo.question_banks import SAMPLE_BANK, pictures_in, read_bank
 from courselight.errors import NotFoundError
 from courselight.lti.registration import PlatformDetails
 from courselight.services import admins, platforms
@@ -112,7 +112,7 @@ class Installation:
         bank = offering.course if self.catalogue.simulated else SAMPLE_BANK
         for title, questions in read_bank(bank).items():
             if title not in present:
-                add_questions(self.site, course_id, title, questions)
+                add_questions(self.site, course_id, title, questions, pictures_in(questions))
 
 
 def _register(site: Site, lms: PlatformDetails) -> Deployment:

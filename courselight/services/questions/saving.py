@@ -61,13 +61,19 @@ def save_questions(
         return save_prepared(session, course_id, prepared, site.now())
 
 
-def add_questions(site: Site, course_id: int, topic: str, contents: Iterable[Content]) -> list[int]:
+def add_questions(
+    site: Site,
+    course_id: int,
+    topic: str,
+    contents: Iterable[Content],
+    pictures: Iterable[Picture] = (),
+) -> list[int]:
     """Add to the topic of this title, which is made even for no questions. Returns their ids."""
     with site.database.write() as session:
         lock_bank(session, course_id)
         _topic_ids(session, course_id, [tidy_title(topic)])
     entries = (Entry(topic, content) for content in contents)
-    return [saved.id for saved in save_questions(site, course_id, entries)]
+    return [saved.id for saved in save_questions(site, course_id, entries, pictures)]
 
 
 def revise_question(site: Site, course_id: int, question_id: int, content: Content) -> None:
