@@ -37,15 +37,21 @@
     target?.focus();
   };
 
+  const follow = (href) => {
+    form.inert = false; // for those who come back
+    document.body.appendChild(Object.assign(document.createElement("a"), { href })).click();
+  };
+
+  // Saving goes this way too, so that a lost connection or session leaves the form as it is.
   const rebuild = async (button) => {
     const body = new FormData(form, button);
     const focused = document.activeElement.id;
     clearTimeout(timer);
     latest = null;
     form.inert = true; // what was typed meanwhile would be replaced
-    const html = await fetch(form.getAttribute("action"), { method: "POST", body })
-      .then((response) => response.text())
-      .catch(() => "");
+    const reply = await fetch(form.getAttribute("action"), { method: "POST", body }).catch(() => null);
+    if (reply?.redirected) return follow(reply.url);
+    const html = (await reply?.text().catch(() => "")) ?? "";
     form.inert = false;
     const page = new DOMParser().parseFromString(html, "text/html");
     if (page.getElementById("editor")) return show(page, focused);
@@ -54,7 +60,6 @@
   };
 
   form.addEventListener("submit", (event) => {
-    if (event.submitter?.value.startsWith("save")) return;
     event.preventDefault();
     rebuild(event.submitter);
   });

@@ -31,17 +31,16 @@ def page(page, site, tool_url):
 def press(page, control, *keys):
     """Reaches the control as a keyboard user does."""
     expect(control).to_be_visible()
-    distance = control.evaluate(
+    ahead = control.evaluate(
         """control => {
-            const here = document.activeElement;
-            if (here === control) return 0;
-            return here.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING ? 1 : -1;
+            const position = document.activeElement.compareDocumentPosition(control);
+            return position & Node.DOCUMENT_POSITION_FOLLOWING;
         }"""
     )
     for _ in range(40):
         if control.evaluate("control => control === document.activeElement"):
             break
-        page.keyboard.press("Tab" if distance > 0 else "Shift+Tab")
+        page.keyboard.press("Tab" if ahead else "Shift+Tab")
     expect(control).to_be_focused()
     for key in keys:
         page.keyboard.press(key)
