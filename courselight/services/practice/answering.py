@@ -6,7 +6,7 @@ Every statement is built once and reads one session's rows, whatever the size of
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, Select, and_, bindparam, select
+from sqlalchemy import Select, and_, bindparam, select
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
@@ -19,11 +19,12 @@ from courselight.services.practice.memories import lock_student
 from courselight.services.practice.recording import GivenAnswer, log_answer
 from courselight.services.questions.materials import study_links
 from courselight.services.site import Site
+from courselight.store.prepared import Prepared
 from courselight.store.tables.practice import Answer, Memory, PracticeSession, PracticeStep
 from courselight.store.tables.practice_settings import PracticeOptions
 from courselight.store.tables.questions import Question, QuestionVersion, Topic
 
-_Row = Row[*tuple[Any, ...]]
+_Row = Any  # the columns of `_STEPS`, by name
 
 _STEPS: Select[*tuple[Any, ...]] = (
     select(
@@ -63,12 +64,14 @@ _STEPS: Select[*tuple[Any, ...]] = (
         PracticeSession.course_id == bindparam("course"),
     )
 )
-_ALL = _STEPS.order_by(PracticeStep.position)
+_ALL = Prepared(lambda _dialect: _STEPS.order_by(PracticeStep.position))
 _IS_WANTED = PracticeStep.position == bindparam("position")
-_WANTED_AND_NEXT = (
-    _STEPS.where(_IS_WANTED | Answer.id.is_(None))
-    .order_by(_IS_WANTED.desc(), PracticeStep.position)
-    .limit(2)
+_WANTED_AND_NEXT = Prepared(
+    lambda _dialect: (
+        _STEPS.where(_IS_WANTED | Answer.id.is_(None))
+        .order_by(_IS_WANTED.desc(), PracticeStep.position)
+        .limit(2)
+    )
 )
 
 
@@ -145,10 +148,10 @@ def _read_step(
     return rows[0], _asked(rows[1]) if rows[1:] else None
 
 
-def _read(site: Site, viewer: Viewer, steps: Select[*tuple[Any, ...]], **which: int) -> list[_Row]:
+def _read(site: Site, viewer: Viewer, steps: Prepared, **which: int) -> list[_Row]:
     whose = {"person": viewer.person_id, "course": viewer.course.id}
-    with site.database.read() as session:
-        return list(session.connection().execute(steps, which | whose).all())
+    with site.database.engine.connect() as connection:
+        return steps.rows(connection, which | whose)
 
 
 def _step(row: _Row) -> Step:

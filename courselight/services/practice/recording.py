@@ -1,11 +1,11 @@
 """How an answer enters the log and the memory model."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, bindparam, func, insert, select
+from sqlalchemy import Connection, bindparam, func, insert, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -18,13 +18,14 @@ from courselight.practice.repetition import DAY, days_until_due, is_right
 from courselight.practice.strategies import REST_MINUTES
 from courselight.services.practice.memories import lock_student, memory_row
 from courselight.services.practice.states import STATE, state_of, with_state
+from courselight.store.prepared import Prepared
 from courselight.store.tables.base import Base
 from courselight.store.tables.memory_model import LearnerTally, MemoryFit, QuestionTally, TopicTally
 from courselight.store.tables.practice import Answer, Memory, PracticeSession
 from courselight.store.tables.practice_settings import PracticeOptions
 from courselight.store.tables.questions import Question, QuestionVersion
 
-_BEFORE = (
+_STATE = (
     with_state(
         select(
             Question.course_id,
@@ -39,6 +40,30 @@ _BEFORE = (
     .outerjoin(PracticeOptions, PracticeOptions.course_id == Question.course_id)
     .where(Question.id == bindparam("question"))
 )
+
+
+def _inserting(table: type[Base], on_conflict: Callable[[Any], Any], *but: str) -> Prepared:
+    inserts = {"sqlite": sqlite.insert, "postgresql": postgresql.insert}
+    columns = [column.name for column in table.__table__.columns if column.name not in but]
+    return Prepared(lambda dialect: on_conflict(inserts[dialect](table)), columns)
+
+
+def _saving(table: type[Base], merge: Callable[[Any, Any], Any] = lambda _, new: new) -> Prepared:
+    key = [column for column in table.__table__.columns if column.primary_key]
+    others = [column for column in table.__table__.columns if not column.primary_key]
+    return _inserting(
+        table,
+        lambda row: row.on_conflict_do_update(
+            index_elements=key, set_={old: merge(old, row.excluded[old.name]) for old in others}
+        ),
+    )
+
+
+_BEFORE = Prepared(lambda _dialect: _STATE)
+_LOG = _inserting(Answer, lambda row: row.on_conflict_do_nothing().returning(Answer.id), "id")
+_SAVE_CARD, _SAVE_ABILITY, _SAVE_GRASP = map(_saving, (Memory, LearnerTally, TopicTally))
+# Classmates may be answering the same question, so its row is added to and never replaced.
+_ADD_TO_TALLY = _saving(QuestionTally, operator.add)
 
 
 class GivenAnswer(NamedTuple):
@@ -92,11 +117,10 @@ def log_answer(
 ) -> datetime | None:
     """When the question is next due, or None if `step` has an answer. Call under `lock_student`."""
     entry = {**step, **answer._asdict(), "counts": counts, "answered_at": now}
-    dialect = connection.dialect.name
-    if connection.scalar(_logging(dialect), entry) is None:
+    if not _LOG.rows(connection, entry):
         return None
     which = {"person": person_id, "question": question_id}
-    course_id, topic_id, weights, rest, *stored = connection.execute(_BEFORE, which).one()
+    [(course_id, topic_id, weights, rest, *stored)] = _BEFORE.rows(connection, which)
     right, before = is_right(answer.score), state_of(stored)
     after = after_answer(before, Outcome(in_days(now), right, not right, counts))
     due_at = now + DAY * float(days_until_due(after, weights or DEFAULT_WEIGHTS, rest))
@@ -104,36 +128,11 @@ def log_answer(
     card = memory_row(person_id, question_id, after.card, now, due_at)
     ability = {"course_id": course_id, "person_id": person_id, **after.ability._asdict()}
     grasp = {"person_id": person_id, "topic_id": topic_id, **after.grasp._asdict()}
-    for table, row in (Memory, card), (LearnerTally, ability), (TopicTally, grasp):
-        connection.execute(_saving(dialect, table), row)
-    # Classmates may be answering this question too, so its row is added to and never replaced.
+    for saving, row in (_SAVE_CARD, card), (_SAVE_ABILITY, ability), (_SAVE_GRASP, grasp):
+        saving.rows(connection, row)
     old = before.ease._asdict() | before.traits._asdict()
     new = after.ease._asdict() | after.traits._asdict()
     if new != old:
         growth = {name: value - old[name] for name, value in new.items()}
-        adding = _saving(dialect, QuestionTally, add=True)
-        connection.execute(adding, {"question_id": question_id, **growth})
+        _ADD_TO_TALLY.rows(connection, {"question_id": question_id, **growth})
     return due_at
-
-
-def _insert(dialect: str, table: type[Base]) -> postgresql.Insert | sqlite.Insert:
-    return (sqlite.insert if dialect == "sqlite" else postgresql.insert)(table)
-
-
-@cache
-def _logging(dialect: str) -> Executable:
-    return _insert(dialect, Answer).on_conflict_do_nothing().returning(Answer.id)
-
-
-@cache
-def _saving(dialect: str, table: type[Base], add: bool = False) -> Executable:
-    statement, columns = _insert(dialect, table), table.__table__.columns
-    values = {
-        column.name: statement.excluded[column.name] + column
-        if add
-        else statement.excluded[column.name]
-        for column in columns
-        if not column.primary_key
-    }
-    key = [column.name for column in columns if column.primary_key]
-    return statement.on_conflict_do_update(index_elements=key, set_=values)

@@ -6,7 +6,17 @@ from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Double, Select, and_, bindparam, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Double,
+    Select,
+    and_,
+    bindparam,
+    func,
+    literal_column,
+    select,
+)
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -42,7 +52,11 @@ def in_days(column: Any) -> ColumnElement[float]:
 
 
 def _or_defaults(part: Any, columns: Sequence[Any]) -> list[ColumnElement[float]]:
-    return [func.coalesce(*pair, type_=Double) for pair in zip(columns, part(), strict=True)]
+    pairs = zip(columns, part(), strict=True)
+    return [
+        func.coalesce(column, literal_column(repr(default)), type_=Double)
+        for column, default in pairs
+    ]
 
 
 def _named(part: Any, table: type) -> list[ColumnElement[float]]:

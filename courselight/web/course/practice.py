@@ -1,9 +1,10 @@
 """The student's practice pages."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
+from babel import Locale
 from babel.dates import format_timedelta
 from flask import (
     Blueprint,
@@ -35,7 +36,6 @@ from courselight.services.practice.overview import overview
 from courselight.services.practice.starting import start_session
 from courselight.services.site import Site
 from courselight.web.areas import Tab
-from courselight.web.formats import relative
 from courselight.web.forms import read_form
 from courselight.web.guards import current_site, for_course
 from courselight.web.notices import redirect_with_notice
@@ -44,6 +44,8 @@ blueprint = Blueprint("practice", __name__, url_prefix="/practice")
 blueprint.add_app_template_filter(markdown.render, "markdown")
 blueprint.add_app_template_filter(markdown.render_phrase, "markdown_phrase")
 tabs = [Tab(30, N_("Practice"), "practice.home")]
+
+_MINUTE = timedelta(minutes=1)
 
 for_practice = for_course(Permission.PRACTISE, Feature.PRACTICE)
 
@@ -159,11 +161,20 @@ def return_time(due_at: datetime, rests: bool) -> str | None:
     """Such as "in 20 minutes" or "tomorrow", by the course's calendar. None if it is due."""
     now, zone = current_site().now(), g.viewer.course.zone
     if rests:
-        return relative(due_at) if due_at > now else None
+        return (
+            _in_words(max(round((due_at - now) / _MINUTE), 1) * _MINUTE, current_locale())
+            if due_at > now
+            else None
+        )
     days = due_at.astimezone(zone).date() - now.astimezone(zone).date()
     if days.days <= 1:
         return _("tomorrow") if days.days == 1 else None
-    return format_timedelta(days, "day", threshold=2, add_direction=True, locale=current_locale())
+    return _in_words(days, current_locale())
+
+
+@lru_cache(maxsize=1024)
+def _in_words(wait: timedelta, locale: Locale) -> str:
+    return format_timedelta(wait, "minute", threshold=2, add_direction=True, locale=locale)
 
 
 def _step_page(state: Asked | answering.Feedback, problem: str = "") -> str:
