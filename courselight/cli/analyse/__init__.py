@@ -9,6 +9,7 @@ from courselight.cli.lazy_group import LazyGroup
     "analyse",
     cls=LazyGroup,
     summaries={
+        "courses": "The courses that each learner may want next, and why.",
         "recall": "The chance of each answer being right, from earlier answers alone.",
         "warnings": "Who was at risk on a given day of each course, and why.",
     },

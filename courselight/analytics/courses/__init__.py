@@ -1,0 +1,1 @@
+"""Which course a student may want next."""
