@@ -19,3 +19,18 @@ def answer_rightly(site, membership, count):
     for _ in range(count):
         position = resume(site, viewer, session_id).heading.position
         answer(site, viewer, session_id, position, {"choice": ["0"]})
+
+
+def reply(site, viewer, asked, right=True):
+    fields = {"choice": [str(asked.controls.index("Alpha" if right else "Beta"))]}
+    return answer(site, viewer, asked.heading.session_id, asked.heading.position, fields)
+
+
+def practise(site, viewer, missing=(), **start):
+    """Answers a whole session. Returns its questions, such as "Cells 1"."""
+    session_id, names = start_session(site, viewer, **start), []
+    asked = session_id and resume(site, viewer, session_id)
+    while asked:
+        names.append(asked.heading.prompt.removeprefix("Prompt "))
+        asked = reply(site, viewer, asked, names[-1] not in missing).following
+    return names

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from courselight.analytics.memory.prediction import Forecast, Weights, forecast
+from courselight.analytics.memory.numbers import logistic
+from courselight.analytics.memory.prediction import Forecast, Weights, clocks_of, forecast
 from courselight.analytics.memory.state import Card, State
 
 Places = NDArray[np.intp]
@@ -15,46 +16,65 @@ Places = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class ClassForecast:
-    """Most pairs of learner and question have no card, and skip what is computed for cards."""
+    """In single precision, which is several times as fast, and so with days from `origin`."""
 
-    cells: tuple[Places, Places]  # the learner and the question of each card
+    origin: float
+    cells: Places  # of each card, in the flattened matrix
+    topics: Places
     cards: Forecast
-    first_sight: Forecast  # of every pair, as if it had no card
+    first_sight: Forecast  # of every pair, as if it had no card; its clocks are by topic
 
     @cached_property
     def seen(self) -> NDArray[np.bool_]:
         seen = np.zeros(np.shape(self.first_sight.lasting), bool)
-        seen[self.cells] = True
+        seen.ravel()[self.cells] = True
         return seen
 
+    def of_cards(self, day: float) -> NDArray[np.float32]:
+        return np.asarray(self.cards.at(day - self.origin))
+
     def at(self, day: float) -> NDArray[np.float64]:
-        recall = np.asarray(self.first_sight.at(day))
-        recall[self.cells] = self.cards.at(day)
+        by_topic = np.asarray(self.first_sight.fading(day - self.origin), np.float32)
+        log_odds = by_topic.take(self.topics, axis=1) + self.first_sight.lasting
+        recall = np.ascontiguousarray(logistic(log_odds), np.float64)
+        recall.ravel()[self.cells] = self.of_cards(day)
         return recall
 
 
 def forecast_class(
     state: State, cells: tuple[Places, Places], topics: Places, weights: Weights
 ) -> ClassForecast:
-    """`topics` gives each question's place among the topics.
+    """`cells` gives each card's learner and question, and `topics` each question's topic.
 
-    In `state`, the card has an entry for each of `cells`, ease and traits for each question,
-    ability for each learner, and grasp for each learner and topic.
+    In `state`, ease and traits have an entry for each question, ability for each learner, and
+    grasp for each learner and topic.
     """
     learners, questions = cells
-    of_cards = State(
+    origin = float(np.max(state.card.day, initial=0))
+    card = state.card._replace(day=state.card.day - origin)
+    grasp = state.grasp._replace(day=state.grasp.day - origin)
+    state = State._make(map(_single, state._replace(card=card, grasp=grasp)))
+    with_cards = State(
         state.card,
         _taken(state.ease, questions),
         _taken(state.ability, learners),
         _taken(state.grasp, (learners, topics[questions])),
         _taken(state.traits, questions),
     )
-    of_all = state._replace(
+    without = state._replace(
         card=Card(),
         ability=_taken(state.ability, np.s_[:, None]),
         grasp=_taken(state.grasp, np.s_[:, topics]),
     )
-    return ClassForecast(cells, forecast(of_cards, weights), forecast(of_all, weights))
+    lasting = np.ascontiguousarray(forecast(without, weights).lasting, np.float32)
+    first_sight = Forecast(weights, lasting, clocks_of(State(grasp=state.grasp)))
+    cards = forecast(with_cards, weights)
+    cards = cards._replace(lasting=np.asarray(cards.lasting, np.float32))
+    return ClassForecast(origin, learners * len(topics) + questions, topics, cards, first_sight)
+
+
+def _single(part: Any) -> Any:
+    return part._make(values.astype(np.float32) for values in part)
 
 
 def _taken(part: Any, index: Any) -> Any:

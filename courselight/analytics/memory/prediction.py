@@ -18,6 +18,7 @@ Weights = Mapping[str, float]
 
 # A log's times include the time taken to answer, which is unknown when a question is chosen.
 SHORTEST_GAP = 1 / 24
+_NINE_TO_ONE = float(logit(0.9))
 _SLOPE_PRIOR = 6
 
 # What a course starts with, and what its fit is drawn towards.
@@ -65,15 +66,23 @@ class Forecast(NamedTuple):
     clocks: Clocks
 
     def at(self, day: Numbers) -> Numbers:
-        return logistic(self.lasting + _weighted(_fading_inputs(self.clocks, day), self.weights))
+        return logistic(self.lasting + self.fading(day))
+
+    def fading(self, day: Numbers) -> Numbers:
+        return _weighted(_fading_inputs(self.clocks, day), self.weights)
 
 
 def forecast(state: State, weights: Weights) -> Forecast:
-    return Forecast(weights, _weighted(_lasting_inputs(state), weights), _clocks(state))
+    return Forecast(weights, _weighted(_lasting_inputs(state), weights), clocks_of(state))
 
 
 def inputs(state: State, day: Numbers) -> dict[str, Numbers]:
-    return _lasting_inputs(state) | _fading_inputs(_clocks(state), day)
+    return _lasting_inputs(state) | _fading_inputs(clocks_of(state), day)
+
+
+def clocks_of(state: State) -> Clocks:
+    card, grasp = state.card, state.grasp
+    return Clocks(card.meetings > 0, card.stability, card.day, grasp.practice > 0, grasp.day)
 
 
 def _lasting_inputs(state: State) -> dict[str, Numbers]:
@@ -105,18 +114,13 @@ def _fading_inputs(clocks: Clocks, day: Numbers) -> dict[str, Numbers]:
     gap = at_least(day - clocks.day, SHORTEST_GAP)
     topic_gap = at_least(day - clocks.topic_day, SHORTEST_GAP)
     # Half a day is added because FSRS's odds grow without limit as the gap nears zero.
-    retrievability = logit(fsrs.recall(clocks.stability, gap + 0.5)) - logit(0.9)
+    retrievability = logit(fsrs.recall(clocks.stability, gap + 0.5)) - _NINE_TO_ONE
     return {
         "retrievability": clocks.seen * retrievability,
         "recency": clocks.seen * np.log(1 + gap) * -0.5,
         "freshness": clocks.seen / (1 + 24 * gap) * 2,
         "topic_recency": clocks.topic_seen * np.log(1 + topic_gap) * -0.5,
     }
-
-
-def _clocks(state: State) -> Clocks:
-    card, grasp = state.card, state.grasp
-    return Clocks(card.meetings > 0, card.stability, card.day, grasp.practice > 0, grasp.day)
 
 
 def _weighted(values: dict[str, Numbers], weights: Weights) -> Numbers:

@@ -93,7 +93,9 @@ def test_the_class_has_each_students_own_recall_and_it_fades(site, course):
 
     assert memory.people.tolist() == [student.person_id for student in students]
     assert memory.seen.tolist() == [[True, False, True], [True, False, False], [False] * 3]
-    assert soon == pytest.approx(np.array([[*recall(site, one, 1).values()] for one in students]))
+    assert soon == pytest.approx(
+        np.array([[*recall(site, one, 1).values()] for one in students]), abs=1e-5
+    )
     assert np.all(later[memory.seen] < soon[memory.seen])
     assert recall(site, strong)[questions[1]] > recall(site, idle)[questions[1]]
     assert nobody.recall(site.now()).shape == (0, 0)

@@ -11,7 +11,7 @@ from courselight.errors import NotFoundError
 from courselight.practice.planning import SESSION_LENGTH, Aim
 from courselight.practice.steps import Asked
 from courselight.roles import Role
-from courselight.services.practice.answering import answer, resume
+from courselight.services.practice.answering import resume
 from courselight.services.practice.memories import rebuild_memories
 from courselight.services.practice.overview import overview
 from courselight.services.practice.starting import start_session
@@ -20,6 +20,7 @@ from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.memory_model import LearnerTally, QuestionTally, TopicTally
 from courselight.store.tables.practice import Answer, Memory
 from tests.support.factories import enrol, make_course, stored, viewer_of
+from tests.support.practising import practise, reply
 from tests.support.questions import fill_topic, make_question
 
 
@@ -32,21 +33,6 @@ def course(site, clock):
 @pytest.fixture
 def student(site, course):
     return viewer_of(site, enrol(site, course))
-
-
-def reply(site, viewer, asked, right=True):
-    fields = {"choice": [str(asked.controls.index("Alpha" if right else "Beta"))]}
-    return answer(site, viewer, asked.heading.session_id, asked.heading.position, fields)
-
-
-def practise(site, viewer, missing=(), **start):
-    """Answers a whole session. Returns its questions, such as "Cells 1"."""
-    session_id, names = start_session(site, viewer, **start), []
-    asked = session_id and resume(site, viewer, session_id)
-    while asked:
-        names.append(asked.heading.prompt.removeprefix("Prompt "))
-        asked = reply(site, viewer, asked, names[-1] not in missing).following
-    return names
 
 
 def rows(site, table):

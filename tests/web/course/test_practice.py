@@ -1,13 +1,15 @@
 """The practice pages as a browser without JavaScript meets them."""
 
 import pytest
+from jinja2 import ChoiceLoader, DictLoader
 
 from courselight.practice.questions.choices import Option
 from courselight.roles import Role
 from courselight.services.practice.overview import overview
 from courselight.services.questions.saving import add_questions
+from courselight.store.tables.practice_settings import ImportanceRating
 from tests.support.clients import client_of, page_of, text_of
-from tests.support.factories import enrol, make_course, viewer_of
+from tests.support.factories import enrol, make_course, rows, viewer_of
 from tests.support.questions import fill_topic, make_question
 from tests.support.site import sqlite_only
 
@@ -135,3 +137,53 @@ def test_a_position_outside_the_session_is_not_found(client, site, course):
     fill_topic(site, course, 1)
     session = press(client, home(client, course), "Start practising").request.path
     assert client.post(f"{session}/2", data={"choice": "0"}).status_code == 404
+
+
+def test_the_home_page_shows_a_days_work_and_never_the_backlog(client, site, clock, course):
+    fill_topic(site, course, 40)
+    address = f"/courses/{course.id}/practice/daily-time"
+    assert "30 questions for today About 15 minutes" in text_of(home(client, course))
+    assert client.post(address, data={"minutes": "0"}).status_code == 400
+
+    page = client.post(address, data={"minutes": "5"}, follow_redirects=True)
+    page = press(client, page, "Start practising")
+    for position in range(1, 11):
+        clock.advance(seconds=30)
+        page = press(client, page, "Check answer", "Alpha")
+        page = press(client, page, "Next question" if position < 10 else "See how you did")
+
+    assert "That is your time for today." in text_of(page)
+    assert "Done for today You answered 10 questions." in text_of(home(client, course))
+    assert "Question 1 of 10" in text_of(press(client, home(client, course), "Practise more"))
+
+
+def test_ratings_are_asked_for_only_where_they_are_used(app, client, site, course):
+    [question] = fill_topic(site, course, 1)
+    [unseen] = fill_topic(site, make_course(site), 1)
+    page = press(client, press(client, home(client, course), "Start"), "Check answer", "Alpha")
+    summary = press(client, page, "See how you did")
+    assert "matter most" not in text_of(summary)
+
+    instructor = client_of(app, enrol(site, course, Role.INSTRUCTOR))
+    instructor.post(f"/courses/{course.id}/practice/settings/", data={"strategy": "utility"})
+    address = f"{summary.request.path}/ratings"
+    ratings = {"ratings": ["", f"{question}:5", f"{unseen}:1"]}
+    page = page_of(client.post(address, data=ratings, follow_redirects=True))
+
+    assert page.select_one("option[selected]").text == "Essential"
+    assert [rating.question_id for rating in rows(site, ImportanceRating)] == [question]
+    assert client.post(address, data={"ratings": f"{question}:9"}).status_code == 400
+
+
+def test_other_areas_add_to_the_pages_by_adding_a_template(app, client, site, course):
+    [question] = fill_topic(site, course, 1)
+    added = {
+        "practice/extras/trial.html": "On the home page",
+        "practice/feedback_extras/trial.html": "About question {{ question_id }}",
+    }
+    app.jinja_env.loader = ChoiceLoader([DictLoader(added), app.jinja_env.loader])
+    page = home(client, course)
+    assert "On the home page" in text_of(page)
+
+    page = press(client, press(client, page, "Start"), "Check answer", "Alpha")
+    assert f"About question {question}" in text_of(page)
