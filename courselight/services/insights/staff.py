@@ -1,6 +1,7 @@
 """The stored report of the students whom one member of staff may see, with today's names."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -27,8 +28,11 @@ from courselight.services.questions.bank import in_bank
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.insights import CheckedVersion
+from courselight.store.tables.practice import PracticeSession
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion
 from courselight.store.upsert import add_missing
+
+_FRESH_FOR = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -74,12 +78,9 @@ def class_knowledge(site: Site, viewer: Viewer) -> ClassKnowledge:
         )
         questions = {row.id: Named(*row) for row in session.execute(named)}
         topics = {topic.id: topic.title for topic in topic_titles(session, course.id)}
+        outdated = report is None or _is_outdated(session, course.id, report, now)
     exams = coming_exams(settings, now.astimezone(course.zone).date())
-    pending = (
-        report is None
-        or report.made_at < now - STALE_AFTER
-        or figures.exam_ids != [exam.id for exam in exams]
-    )
+    pending = outdated or figures.exam_ids != [exam.id for exam in exams]
     if pending:
         request_reports(site, course.id)
     return ClassKnowledge(len(students), report, pending, exams, topics, questions, doubts, flags)
@@ -93,6 +94,16 @@ def mark_as_sound(site: Site, viewer: Viewer, version_id: int) -> None:
         if session.scalar(ours.where(in_bank(viewer.course.id))) is None:
             raise NotFoundError(_("There is no such question in this course."))
         add_missing(session, CheckedVersion, [{"version_id": version_id, "checked_at": site.now()}])
+
+
+def _is_outdated(session: Session, course_id: int, report: Report, now: datetime) -> bool:
+    age = now - report.made_at
+    if age < _FRESH_FOR and report.figures.students:
+        return False
+    since = select(PracticeSession.id).where(
+        PracticeSession.course_id == course_id, PracticeSession.started_at > report.made_at
+    )
+    return age > STALE_AFTER or session.scalar(since.limit(1)) is not None
 
 
 def _open_doubts(session: Session, doubts: list[Doubt]) -> dict[int, Doubt]:

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import reduce
-from operator import add
 from random import Random
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, case, func, or_, select
+from sqlalchemy import ColumnElement, Row, func, or_, select
 from sqlalchemy.orm import Session
 
 from courselight.analytics.search import features, similarity
@@ -19,12 +17,12 @@ from courselight.practice.questions.details import Material
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature, course_features
 from courselight.services.jobs.queue import enqueue
-from courselight.services.question_search.index import IS_UP_TO_DATE, index_some, spaced
+from courselight.services.question_search.index import IS_UP_TO_DATE, index_some
 from courselight.services.questions.bank import usable_questions
 from courselight.services.questions.materials import study_links
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
-from courselight.store.tables.insights import QuestionFeatures
+from courselight.store.tables.insights import IndexedQuestion, QuestionFeature
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
 
 LONGEST_QUERY = 300
@@ -72,7 +70,7 @@ def ask(site: Site, viewer: Viewer, query: str, *, everywhere: bool = False) -> 
             for course_id in courses:
                 enqueue(site, session, "index_questions", course_id=course_id)
     with site.database.read() as session:
-        rows = _nearest(session, usable, wanted)
+        rows = _nearest(session, list(courses), usable, wanted)
     matches = [
         Match(
             float(row.similarity),
@@ -102,19 +100,25 @@ def _other_courses(session: Session, viewer: Viewer, now: datetime) -> list[Cour
 
 
 def _nearest(
-    session: Session, usable: ColumnElement[bool], wanted: list[str]
+    session: Session, course_ids: list[int], usable: ColumnElement[bool], wanted: list[str]
 ) -> Sequence[Row[*tuple[Any, ...]]]:
     """One statement ranks, filters and reads, so what is shown is usable as it is shown."""
-    find = func.instr if session.get_bind().dialect.name == "sqlite" else func.strpos
-
-    def shared(column: Any) -> Any:
-        return reduce(add, (case((find(column, spaced(one)) > 0, 1), else_=0) for one in wanted))
-
-    nearness = similarity(shared(QuestionFeatures.asked), QuestionFeatures.size, len(wanted))
-    ranking = nearness.label("similarity"), shared(QuestionFeatures.explained).label("explained")
+    hits = (
+        select(
+            QuestionFeature.question_id,
+            func.count().filter(QuestionFeature.asked).label("shared"),
+            func.count().label("mentioned"),
+        )
+        .where(QuestionFeature.course_id.in_(course_ids), QuestionFeature.feature.in_(wanted))
+        .group_by(QuestionFeature.question_id)
+        .subquery()
+    )
+    nearness = similarity(hits.c.shared, IndexedQuestion.size, len(wanted))
+    ranking = nearness.label("similarity"), hits.c.mentioned
     best = (
         select(Question.id, *ranking)
-        .join(QuestionFeatures, IS_UP_TO_DATE)
+        .join_from(hits, Question, Question.id == hits.c.question_id)
+        .join(IndexedQuestion, IS_UP_TO_DATE)
         .where(usable)
         .order_by(*(column.desc() for column in ranking), Question.id)
         .limit(MOST_MATCHES)
@@ -126,6 +130,5 @@ def _nearest(
         .join_from(best, Question, Question.id == best.c.id)
         .join(Topic, Topic.id == Question.topic_id)
         .join(QuestionVersion, IS_CURRENT_VERSION)
-        .where(best.c.similarity + best.c.explained > 0)
-        .order_by(best.c.similarity.desc(), best.c.explained.desc(), best.c.id)
+        .order_by(best.c.similarity.desc(), best.c.mentioned.desc(), best.c.id)
     ).all()

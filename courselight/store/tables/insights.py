@@ -4,23 +4,33 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON
+from sqlalchemy import JSON, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from courselight.store.tables.base import Base, owned_by
 
 
-class QuestionFeatures(Base):
-    """The words that find a question. Whether it may be shown is never stored here."""
+class IndexedQuestion(Base):
+    """The version whose features are stored. Whether it may be shown is never stored here."""
 
-    __tablename__ = "question_features"
+    __tablename__ = "indexed_questions"
 
     question_id: Mapped[int] = mapped_column(owned_by("questions.id"), primary_key=True)
     version: Mapped[int]
-    size: Mapped[int]  # how many features `asked` holds
-    # Each feature stands between spaces.
-    asked: Mapped[str]  # of the prompt and the right answer
-    explained: Mapped[str]  # of the explanation
+    size: Mapped[int]  # how many of its features are `asked`
+
+
+class QuestionFeature(Base):
+    __tablename__ = "question_features"
+    __table_args__ = (
+        Index("ix_question_features_search", "course_id", "feature", "question_id", "asked"),
+        {"sqlite_with_rowid": False},
+    )
+
+    question_id: Mapped[int] = mapped_column(owned_by("questions.id"), primary_key=True)
+    feature: Mapped[str] = mapped_column(primary_key=True)
+    course_id: Mapped[int]  # the question's, so that a search reads only its own courses
+    asked: Mapped[bool]  # in the prompt or the right answer, and not only in the explanation
 
 
 class ClassReport(Base):

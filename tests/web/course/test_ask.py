@@ -10,10 +10,10 @@ from courselight.services.question_search.asking import ask
 from courselight.services.questions.saving import add_questions, revise_question
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.questions import Question, Topic
-from tests.support.clients import client_of, text_of
+from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, make_deployment, stored, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
-from tests.support.questions import make_question
+from tests.support.questions import fill_with_each_type, make_question, one_of_each
 from tests.support.site import sqlite_only
 
 TABLE_4 = [
@@ -141,3 +141,15 @@ def test_the_page_shows_the_answer_and_explanation_without_wrong_options(
     assert "No question comes near" in text_of(client.get(path, query_string={"q": "what is it?"}))
     refused = client.get(path, query_string={"q": "x" * 301})
     assert (refused.status_code, "at most 300" in refused.text) == (400, True)
+
+
+@sqlite_only
+@pytest.mark.parametrize("half", [slice(5), slice(5, None)])
+def test_every_type_of_question_is_shown_with_its_answer(app, site, course, student, half):
+    hidden = list(fill_with_each_type(site, course).values())[half]
+    with site.database.write() as session:
+        session.execute(update(Question).where(Question.id.in_(hidden)).values(draft=True))
+    page = page_of(client_of(app, student).get(f"/courses/{course.id}/practice/ask?q=explanation"))
+    cards = page.select(".matches > li")
+    assert len(cards) == len(one_of_each()) - len(hidden)
+    assert all(card.select(".success, svg") and not card.select("input") for card in cards)

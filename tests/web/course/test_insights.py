@@ -205,6 +205,19 @@ def test_reports_are_made_again_hourly_while_students_practise(site, room, clock
 
 
 @sqlite_only
+def test_opening_the_page_renews_figures_that_practice_has_overtaken(room, clock):
+    room.figures()
+    clock.advance(minutes=2)
+    room.students(1, days_ago=0.001)
+    assert room.known().pending
+    room.figures()
+    clock.advance(minutes=11)
+    assert not room.known().pending
+    room.students(1, days_ago=0.001)
+    assert room.known().pending
+
+
+@sqlite_only
 def test_a_course_without_answers_says_so(app, site, room):
     room.figures()
     student = enrol(site, room.course)

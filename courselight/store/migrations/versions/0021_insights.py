@@ -46,19 +46,38 @@ def upgrade() -> None:
         op.f("ix_knowledge_histories_person_id"), "knowledge_histories", ["person_id"], unique=False
     )
     op.create_table(
-        "question_features",
+        "indexed_questions",
         sa.Column("question_id", sa.Integer(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("size", sa.Integer(), nullable=False),
-        sa.Column("asked", sa.Text(), nullable=False),
-        sa.Column("explained", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["questions.id"],
+            name=op.f("fk_indexed_questions_question_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("question_id", name=op.f("pk_indexed_questions")),
+    )
+    op.create_table(
+        "question_features",
+        sa.Column("question_id", sa.Integer(), nullable=False),
+        sa.Column("feature", sa.Text(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("asked", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["question_id"],
             ["questions.id"],
             name=op.f("fk_question_features_question_id"),
             ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("question_id", name=op.f("pk_question_features")),
+        sa.PrimaryKeyConstraint("question_id", "feature", name=op.f("pk_question_features")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(
+        "ix_question_features_search",
+        "question_features",
+        ["course_id", "feature", "question_id", "asked"],
+        unique=False,
     )
     op.create_table(
         "checked_versions",
@@ -103,5 +122,6 @@ def downgrade() -> None:
     op.drop_table("question_flags")
     op.drop_table("checked_versions")
     op.drop_table("question_features")
+    op.drop_table("indexed_questions")
     op.drop_table("knowledge_histories")
     op.drop_table("class_reports")
