@@ -14,6 +14,7 @@ from courselight.services.access import Permission, Viewer
 from courselight.services.practice.topics import topic_titles
 from courselight.services.questions.bank import lock_bank
 from courselight.services.site import Site
+from courselight.store.tables.memory_model import MemoryFit
 from courselight.store.tables.practice import Answer, PracticeSession
 from courselight.store.tables.practice_settings import ExamDate, PracticeOptions
 
@@ -89,6 +90,10 @@ def anonymity_is_binding(session: Session, course_id: int) -> bool:
         )
     )
     return session.scalar(promised.limit(1)) is not None
+
+
+def latest_fit(session: Session, course_id: int) -> MemoryFit | None:
+    return session.get(MemoryFit, course_id)
 
 
 def save_practice_settings(site: Site, viewer: Viewer, chosen: PracticeSettings) -> None:

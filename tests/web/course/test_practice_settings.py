@@ -2,10 +2,13 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from courselight.analytics.memory.prediction import DEFAULT_WEIGHTS
 from courselight.practice.strategies import Strategy
 from courselight.roles import Role
 from courselight.services.practice.settings import PracticeSettings, practice_settings
 from courselight.services.practice.topics import topic_titles
+from courselight.store.tables.memory_model import MemoryFit
+from tests.support import factories
 from tests.support.clients import client_of, text_of
 from tests.support.factories import enrol, make_course
 from tests.support.practising import answer_rightly, fill_unshuffled
@@ -90,3 +93,11 @@ def test_a_wrong_entry_is_named_and_changes_nothing(site, course, post, path, fi
 
     assert (reply.status_code, cause in text_of(reply)) == (400, True)
     assert stored(site, course) == PracticeSettings()
+
+
+def test_the_page_says_which_model_serves(site, course, post):
+    assert "by the standard model" in text_of(post())
+    fitted = {"weights": {**DEFAULT_WEIGHTS}, "answers": 1200, "loss": 0.5, "default_loss": 0.6}
+    factories.stored(site, MemoryFit(course_id=course.id, fitted_at=site.now(), **fitted))
+
+    assert "fitted to this course's 1,200 answers" in text_of(post())
