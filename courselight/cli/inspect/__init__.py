@@ -10,6 +10,7 @@ from courselight.cli.lazy_group import LazyGroup
     cls=LazyGroup,
     summaries={
         "logs": "A Moodle Logs report or a Canvas course activity report.",
+        "questions": "A Moodle, Canvas or spreadsheet file of questions.",
     },
 )
 def command() -> None:

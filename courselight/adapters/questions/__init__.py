@@ -1,0 +1,1 @@
+"""Question files: what other systems write, read so that it is marked as they mark it."""

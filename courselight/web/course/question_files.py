@@ -1,0 +1,111 @@
+"""Importing questions from a file, and exporting them to one."""
+
+from io import BytesIO
+
+from flask import Blueprint, Response, g, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import FileStorage
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from courselight.adapters.questions.limits import LARGEST_FILE
+from courselight.errors import InputError
+from courselight.i18n import _
+from courselight.practice.questions.content import TYPE_NAMES
+from courselight.services.access import Permission, Viewer
+from courselight.services.features import Feature
+from courselight.services.questions import exporting, importing
+from courselight.services.site import Site
+from courselight.web.guards import current_site, for_course
+
+blueprint = Blueprint("question_files", __name__, url_prefix="/questions/files")
+
+_for_authors = for_course(Permission.EDIT_QUESTIONS, Feature.PRACTICE)
+_REST_OF_THE_FORM = 4096  # bytes
+
+
+@blueprint.get("")
+@_for_authors
+def index(site: Site, viewer: Viewer) -> str:
+    return _page(site, viewer)
+
+
+@blueprint.post("")
+@for_course(Permission.EDIT_QUESTIONS, Feature.PRACTICE, max_bytes=LARGEST_FILE + _REST_OF_THE_FORM)
+def upload(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    file = request.files.get("file", FileStorage())
+    importing.upload_questions(site, viewer, file.filename or "", file.stream)
+    return _back()
+
+
+@blueprint.post("/<int:upload_id>/confirm")
+@_for_authors
+def confirm(site: Site, viewer: Viewer, upload_id: int) -> ResponseReturnValue:
+    drafts, undo = "drafts" in request.form, "undo" in request.form
+    importing.confirm_import(site, viewer, upload_id, drafts=drafts, undo=undo)
+    return _back()
+
+
+@blueprint.post("/<int:upload_id>/discard")
+@_for_authors
+def discard(site: Site, viewer: Viewer, upload_id: int) -> ResponseReturnValue:
+    importing.discard_import(site, viewer, upload_id)
+    return _back()
+
+
+@blueprint.get("/template")
+@_for_authors
+def template(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    from courselight.adapters.questions import sheet_template  # its library is slow to load
+
+    if request.args.get("as") == "csv":
+        content, name = sheet_template.template_csv(), "questions.csv"
+    else:
+        content, name = sheet_template.template_xlsx(), "questions.xlsx"
+    return send_file(BytesIO(content), as_attachment=True, download_name=name)
+
+
+@blueprint.get("/export")
+@_for_authors
+def export(site: Site, viewer: Viewer) -> str:
+    preview = exporting.preview_export(site, viewer)
+    return render_template("question_files/export.html", preview=preview)
+
+
+@blueprint.get("/export.xml")
+@_for_authors
+def download(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    pieces = exporting.export_questions(site, viewer, request.args.get("topic", ""))
+    headers = {"Content-Disposition": "attachment; filename=questions.xml"}
+    return Response(pieces, mimetype="application/xml", headers=headers)
+
+
+@blueprint.errorhandler(InputError)
+def _refused(error: InputError) -> ResponseReturnValue:
+    return _page(current_site(), g.viewer, str(error)), 400
+
+
+@blueprint.errorhandler(RequestEntityTooLarge)
+def _too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
+    return _page(current_site(), g.viewer, _size_refusal()), 413
+
+
+def _size_refusal() -> str:
+    return _(
+        "That file is larger than %d MB, so it was not uploaded. "
+        "Export the quizzes without the rest of the course."
+    ) % (LARGEST_FILE >> 20)
+
+
+def _back() -> ResponseReturnValue:
+    return redirect(url_for(".index"), 303)
+
+
+def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
+    return render_template(
+        "question_files/import.html",
+        error=error,
+        uploads=importing.recent_imports(site, viewer),
+        type_names={kind: _(name) for kind, name in TYPE_NAMES.items()},
+        largest_file=LARGEST_FILE,
+        size_refusal=_size_refusal(),
+    )

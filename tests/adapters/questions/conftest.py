@@ -1,0 +1,3 @@
+from tests.support.question_files import read
+
+__all__ = ["read"]
