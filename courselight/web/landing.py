@@ -3,11 +3,11 @@
 from flask import url_for
 
 from courselight.services.access import Permission, Viewer
-from courselight.services.link_targets import PRACTICE, split_target
+from courselight.services.link_targets import PRACTICE, QUIZ, split_target
 from courselight.web.navigation import course_tabs, may_open
 
 # For each kind of link target: its page, and the argument that takes the target's key.
-_PAGES = {PRACTICE: ("practice.home", "topic")}
+_PAGES = {PRACTICE: ("practice.home", "topic"), QUIZ: ("quizzes.follow_link", "key")}
 
 
 def landing_url(viewer: Viewer, target: str | None = None) -> str:

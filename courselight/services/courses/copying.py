@@ -9,8 +9,10 @@ from courselight.roles import Role
 from courselight.services.access import Permission, Viewer
 from courselight.services.knowledge.graphs import copy_map
 from courselight.services.questions.copying import copy_bank
+from courselight.services.quizzes.copying import copy_quizzes
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.practice_settings import PracticeOptions
 
 _MOST_ANCESTORS = 20
 
@@ -48,4 +50,17 @@ def copy_from(site: Site, viewer: Viewer, source_id: int) -> int:
         course.series = source.series = source.series or source.context_id
         copied = copy_bank(site, session, source.id, course.id)
         copy_map(session, source.id, course.id)
+        copy_quizzes(session, source.id, course.id)
+        _copy_practice_options(site, session, source.id, course.id)
         return copied
+
+
+def _copy_practice_options(
+    site: Site, session: Session, from_course_id: int, to_course_id: int
+) -> None:
+    """So that a copy of an anonymous course is anonymous. Choices already made here stand."""
+    options = session.get(PracticeOptions, from_course_id)
+    if options and not session.get(PracticeOptions, to_course_id):
+        chosen = {column.name: getattr(options, column.name) for column in options.__table__.c}
+        own = {"course_id": to_course_id, "anonymous_since": options.anonymous_since and site.now()}
+        session.add(PracticeOptions(**chosen | own))

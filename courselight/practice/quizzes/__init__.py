@@ -1,0 +1,1 @@
+"""The rules of self-tests, exercises, exams and the competition."""

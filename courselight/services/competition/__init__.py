@@ -1,0 +1,1 @@
+"""An opt-in competition under nicknames."""

@@ -1,0 +1,1 @@
+"""Self-tests, exercises and exams."""

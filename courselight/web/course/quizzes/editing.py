@@ -1,0 +1,100 @@
+"""Writing an exercise or exam."""
+
+from datetime import datetime
+
+from flask import render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+
+from courselight.errors import InputError
+from courselight.i18n import _
+from courselight.practice.quizzes.modes import Mode
+from courselight.practice.quizzes.plan import MOST_QUESTIONS, Plan
+from courselight.services.access import Viewer
+from courselight.services.practice.settings import practice_settings
+from courselight.services.quizzes import editing
+from courselight.services.quizzes.catalogue import find_quiz
+from courselight.services.site import Site
+from courselight.store.tables.quizzes import Quiz
+from courselight.web.course.quizzes.area import blueprint, for_authors
+from courselight.web.forms import read_form
+from courselight.web.notices import redirect_with_notice
+
+_DRAW = "draw-"  # and a topic's key
+
+
+@blueprint.route("/new/<any(exam, exercise):kind>", methods=["GET", "POST"])
+@for_authors
+def new(site: Site, viewer: Viewer, kind: str) -> ResponseReturnValue:
+    mode = Mode(kind)
+    if request.method != "POST":
+        return _editor(site, viewer, mode, _fields(viewer, Plan.model_construct(title="")))
+    try:
+        key = editing.add_quiz(site, viewer, mode, _read_plan())
+    except InputError as error:
+        return _editor(site, viewer, mode, request.form, problem=str(error)), 400
+    return redirect_with_notice(url_for(".show", key=key), _("Saved."))
+
+
+@blueprint.route("/<key>/edit", methods=["GET", "POST"])
+@for_authors
+def edit(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
+    with site.database.read() as session:
+        quiz = find_quiz(session, viewer, key)
+    if request.method != "POST":
+        plan = Plan.model_validate(quiz, from_attributes=True)
+        return _editor(site, viewer, quiz.mode, _fields(viewer, plan), quiz)
+    try:
+        editing.change_quiz(site, viewer, key, _read_plan())
+    except InputError as error:
+        return _editor(site, viewer, quiz.mode, request.form, quiz, str(error)), 400
+    return redirect_with_notice(url_for(".show", key=key), _("Saved."))
+
+
+@blueprint.post("/<key>/remove")
+@for_authors
+def remove(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
+    editing.remove_quiz(site, viewer, key)
+    return redirect_with_notice(url_for(".home"), _("Removed."))
+
+
+def _read_plan() -> Plan:
+    plan = read_form(Plan)
+    for name, text in request.form.items():
+        if name.startswith(_DRAW) and text.strip():
+            count = request.form.get(name, -1, int)
+            if not 0 <= count <= MOST_QUESTIONS:
+                raise InputError(_("Draw from 0 to %d questions from a topic.") % MOST_QUESTIONS)
+            if count:
+                plan.draws[name.removeprefix(_DRAW).replace("\0", "")] = count
+    return plan
+
+
+def _fields(viewer: Viewer, plan: Plan) -> MultiDict[str, object]:
+    """The plan as its form would send it."""
+    values = dict(plan) | {_DRAW + key: count for key, count in plan.draws.items()}
+    for name, value in values.items():
+        if isinstance(value, datetime):
+            values[name] = f"{value.astimezone(viewer.course.zone):%Y-%m-%dT%H:%M}"
+    return MultiDict(values)
+
+
+def _editor(
+    site: Site,
+    viewer: Viewer,
+    mode: Mode,
+    values: object,
+    quiz: Quiz | None = None,
+    problem: str = "",
+) -> str:
+    with site.database.read() as session:
+        return render_template(
+            "quizzes/edit.html",
+            exam=mode is Mode.EXAM,
+            quiz=quiz,
+            values=values,
+            problem=problem,
+            shelves=editing.shelves(session, viewer),
+            taken=quiz and editing.was_taken(session, quiz),
+            anonymous=practice_settings(session, viewer.course.id).anonymous,
+        )
