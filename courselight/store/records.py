@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Select, null, select
+from sqlalchemy import Select, Text, cast, func, null, select
 from sqlalchemy.orm import Session, aliased
 
 from courselight.records import schemas
@@ -19,9 +19,7 @@ from courselight.store.tables.courses import Course, Membership
 
 _OUR_NAMES = {"course": "course_id", "learner": "person_id"}
 _DERIVED = {"attempt_ended_at"}
-_PACKED_DAYS = pl.Schema(
-    {"course": pl.String(), "learner": pl.String(), "day": pl.Date(), "packed": pl.String()}
-)
+_LINES = pl.Schema(dict.fromkeys(("course", "learner", "line"), pl.String()))
 
 
 def load_records(session: Session, course_ids: Collection[int]) -> CourseRecords:
@@ -38,7 +36,7 @@ def load_records(session: Session, course_ids: Collection[int]) -> CourseRecords
     return CourseRecords(
         courses=_courses(session, course_ids),
         enrolments=enrolments,
-        activity=unpack(of_students(load(ActivityDay, _PACKED_DAYS)), days.FIELDS),
+        activity=unpack(of_students(_packed_days(session, course_ids)), days.FIELDS),
         items=load(Item, schemas.ITEMS),
         assessments=load(Assessment, schemas.ASSESSMENTS),
         submissions=of_students(load(Submission, schemas.SUBMISSIONS)),
@@ -69,6 +67,24 @@ def load_events(session: Session, course_id: int, person_ids: Collection[int]) -
     )
     schema = pl.Schema({**schemas.EVENTS, "source": pl.Int64()})
     return schemas.conform(events, schema).sort("time", "learner", "source", "item", "kind")
+
+
+def _packed_days(session: Session, course_ids: Collection[int]) -> pl.DataFrame:
+    """Fetched as one text for each person, since the driver's cost is by the row."""
+    key = (ActivityDay.course_id, ActivityDay.person_id)
+    lines = func.aggregate_strings(cast(ActivityDay.day, Text) + ActivityDay.packed, "\n")
+    query = select(*key, lines).where(ActivityDay.course_id.in_(course_ids))
+    line, date_length = pl.col("line"), len("2026-01-31")
+    return (
+        fetch(session, query.group_by(*key).order_by(*key), _LINES)
+        .with_columns(line.str.split("\n").list.sort())
+        .explode("line")
+        .select(
+            *("course", "learner"),
+            day=line.str.head(date_length).str.to_date("%Y-%m-%d"),
+            packed=line.str.slice(date_length),
+        )
+    )
 
 
 def _query(

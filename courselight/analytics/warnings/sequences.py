@@ -83,7 +83,7 @@ def _place(name: str) -> pl.Expr:
 def _activity(snapshot: Snapshot) -> pl.DataFrame:
     clicks = pl.col("count").cast(pl.Int64).sum().log1p()
     kinds = snapshot.activity.select(pl.col("kind").unique()).with_columns(
-        channel=activity_class(pl.col("kind")).to_physical().cast(pl.Int32)
+        channel=activity_class(pl.col("kind").cast(pl.String)).to_physical().cast(pl.Int32)
     )
     recent = snapshot.activity.with_columns(week=pl.col("age") // 7).filter(pl.col("week") < WEEKS)
     weeks = recent.group_by("row", "week").agg(clicks=clicks, days=pl.col("age").n_unique() / 2)

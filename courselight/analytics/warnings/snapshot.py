@@ -51,7 +51,9 @@ def take_snapshot(
         .with_columns(calendar_age=_days_since("day"))
         .filter(pl.col("calendar_age").is_between(0, _LONGEST_MEMORY_DAYS), pl.col("count") > 0)
         .join(learners.lazy().select("cohort", "learner", "row"), on=["cohort", "learner"])
-        .select("row", "cohort", "calendar_age", "item", "kind", "count")
+        .select(
+            "row", "cohort", "calendar_age", pl.col("item", "kind").cast(pl.Categorical), "count"
+        )
         .collect()
     )
     calendar = _calendar(clocks, learners, activity)

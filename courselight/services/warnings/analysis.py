@@ -1,11 +1,10 @@
 """From a course's stored records to its stored predictions. Only workers import this."""
 
-import json
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import polars as pl
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, select
 
 from courselight.analytics.warnings.assess import assess
 from courselight.analytics.warnings.model import load_base_model
@@ -21,6 +20,7 @@ from courselight.services.warning_models.loading import stored_model, warning_re
 from courselight.services.warning_models.serving import serving_version
 from courselight.services.warnings.bands import with_bands
 from courselight.services.warnings.timing import data_date, monday_of
+from courselight.store.frames import append
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.warnings import Prediction
 
@@ -70,10 +70,7 @@ def _store(site: Site, course: Course, assessed: pl.DataFrame, as_of: datetime, 
         # Someone who has left since the data date must not take a place on the list.
         present = session.scalars(select(Membership.person_id).where(current_students(course.id)))
         banded = with_bands(assessed.filter(pl.col("learner").cast(pl.Int64).is_in(list(present))))
-        rows = [
-            {"person_id": int(learner), "risk": risk, "band": band, "reasons": json.loads(reasons)}
-            for learner, risk, band, reasons in banded["learner", "risk", "band", "reasons"].rows()
-        ]
+        rows = banded.select("risk", "band", "reasons", person_id=pl.col("learner").cast(pl.Int64))
+        shared = {**key, "as_of": as_of.astimezone(UTC), "model": model}
         session.execute(delete(Prediction).filter_by(**key))
-        if rows:
-            session.execute(insert(Prediction).values(**key, as_of=as_of, model=model), rows)
+        append(session, Prediction, rows.with_columns(**{n: pl.lit(v) for n, v in shared.items()}))
