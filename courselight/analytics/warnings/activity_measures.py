@@ -18,29 +18,23 @@ def measure_activity(snapshot: Snapshot) -> pl.DataFrame:
     measures = snapshot.learners.select("row")
     for part in (_rhythm(snapshot), _items(snapshot), _classes(snapshot)):
         measures = measures.join(part, on="row", how="left")
-    return (
-        measures.sort("row")
-        .with_columns(_last_visits(snapshot))
-        .with_columns(
-            silence=pl.coalesce("silence", "roster_silence"),
-            silent_days=pl.when(pl.col("silence").is_null())
-            .then("roster_silent_days")
-            .otherwise("silent_days"),
-        )
-        .drop("row", "roster_silence", "roster_silent_days")
-    )
+    return _with_last_visits(measures.sort("row").drop("row"), snapshot.learners)
 
 
-def _last_visits(snapshot: Snapshot) -> pl.DataFrame:
-    """Silence as the roster tells it, which stands in where a course has no clicks."""
+def _with_last_visits(measures: pl.DataFrame, learners: pl.DataFrame) -> pl.DataFrame:
+    """The roster's last visit stands in where there are no clicks, and ends a silence where the
+    source shows only some acts, such as posts."""
     absence = pl.min_horizontal("absence", "exposure")
     # With no clicks to show a holiday, time in which most of the class stayed away is not counted.
     shared = absence.filter(~pl.col("joined_late")).quantile(0.25).over("cohort").fill_null(0)
     forgiven = pl.when(pl.col("class_size") >= TELLING_CLASS_SIZE).then(shared).otherwise(0)
     told = pl.col("absence").is_not_null().any().over("cohort")
-    return snapshot.learners.select(
-        roster_silence=pl.when(told).then((absence - forgiven).clip(0).cast(pl.Int32)),
-        roster_silent_days="calendar_absence",
+    visits = learners.select(
+        "calendar_absence", absence=pl.when(told).then((absence - forgiven).clip(0).cast(pl.Int32))
+    )
+    return measures.with_columns(
+        silence=pl.min_horizontal("silence", visits["absence"]),
+        silent_days=pl.min_horizontal("silent_days", visits["calendar_absence"]),
     )
 
 
@@ -153,10 +147,11 @@ def _items(snapshot: Snapshot) -> pl.DataFrame:
 
 def _classes(snapshot: Snapshot) -> pl.DataFrame:
     kinds = snapshot.activity.select(pl.col("kind").unique())
-    kinds = kinds.with_columns(activity_class=activity_class(pl.col("kind")))
+    kinds = kinds.with_columns(activity_class=activity_class(pl.col("kind").cast(pl.String)))
     used = (
         snapshot.activity.select("row", "kind", "age")
         .join(kinds, on="kind")
+        .filter(pl.col("activity_class").is_in(TRACKED_CLASSES))
         .select("row", "activity_class", "age")
         .unique()
         .group_by("row", "activity_class")

@@ -21,7 +21,7 @@ class Feature:
     value: pl.Expr
     source: Source  # without which it is null
     topic: str  # features of one topic explain a risk together
-    direction: int  # 1 if more can only raise the risk, -1 if only lower it, 0 for context
+    direction: int  # 1 if more can only raise the risk, -1 if only lower it, 0 for either
 
     def needs(self, source: Source) -> bool:
         return source == self.source or (source == "classmates" and self.name not in _ABSOLUTE)
@@ -40,15 +40,18 @@ def _ranked(name: str, source: Source, topic: str, direction: int = -1) -> Featu
     return Feature(f"{name}_rank", percentile, source, topic, direction)
 
 
-def _compared(name: str, source: Source, topic: str) -> tuple[Feature, Feature]:
+def _compared(
+    name: str, source: Source, topic: str, direction: int = -1
+) -> tuple[Feature, Feature]:
     """The learner's percentile, and their distance from the class's mean on a log scale."""
     ratio = (pl.col(name) / pl.col(name).mean().over("cohort")).fill_nan(1)
     return (
-        _ranked(name, source, topic),
-        Feature(f"{name}_ratio", (ratio.clip(0, 4) + 0.1).log(), source, topic, -1),
+        _ranked(name, source, topic, direction),
+        Feature(f"{name}_ratio", (ratio.clip(0, 4) + 0.1).log(), source, topic, direction),
     )
 
 
+# Sheer volume has no direction: on the same days and items, more clicks can mean being stuck.
 FEATURES = (
     _plain("progress", "calendar", "context", 0),
     Feature("class_coverage", pl.col("coverage").mean().over("cohort"), "items", "context", -1),
@@ -58,12 +61,12 @@ FEATURES = (
     _ranked("silence", "visits", "recent_activity", 1),
     *_compared("presence_now", "clicks", "recent_activity"),
     *_compared("presence_lately", "clicks", "recent_activity"),
-    *_compared("effort_now", "clicks", "recent_activity"),
-    *_compared("effort_lately", "clicks", "recent_activity"),
-    _ranked("trend", "clicks", "recent_activity"),
+    *_compared("effort_now", "clicks", "recent_activity", 0),
+    *_compared("effort_lately", "clicks", "recent_activity", 0),
+    _ranked("trend", "clicks", "recent_activity", 0),
     _ranked("active_share", "clicks", "overall_activity"),
     *_compared("presence_overall", "clicks", "overall_activity"),
-    *_compared("effort_overall", "clicks", "overall_activity"),
+    *_compared("effort_overall", "clicks", "overall_activity", 0),
     *_compared("regularity", "clicks", "overall_activity"),
     _ranked("days_active_before_start", "clicks", "overall_activity"),
     *_compared("coverage", "items", "materials"),
@@ -71,15 +74,14 @@ FEATURES = (
     _plain("coverage", "items", "materials"),
     _plain("coverage_lately", "items", "materials"),
     _ranked("promptness", "items", "materials"),
-    # For the same effort, going over the same few items or older ones is a sign of being stuck.
-    _ranked("revisits", "items", "materials", 1),
-    _ranked("lag", "items", "materials", 1),
-    _ranked("questionnaire_use", "kinds", "materials"),
-    _ranked("resource_use", "kinds", "materials"),
-    _ranked("download_use", "kinds", "materials"),
-    _ranked("quiz_use", "kinds", "quizzes"),
-    _ranked("interaction_use", "kinds", "discussion"),
-    _ranked("cooperation_use", "kinds", "discussion"),
+    _ranked("revisits", "items", "materials", 0),
+    _ranked("lag", "items", "materials", 0),
+    _ranked("questionnaire_use", "kinds", "materials", 0),
+    _ranked("resource_use", "kinds", "materials", 0),
+    _ranked("download_use", "kinds", "materials", 0),
+    _ranked("quiz_use", "kinds", "quizzes", 0),
+    _ranked("interaction_use", "kinds", "discussion", 0),
+    _ranked("cooperation_use", "kinds", "discussion", 0),
     _plain("missing_share", "work", "missing_work", 1),
     _plain("missing_lately", "work", "missing_work", 1),
     _plain("missing_for_long", "work", "missing_work", 1),

@@ -207,6 +207,14 @@ def test_marks_and_last_access_alone_find_a_learner_who_stopped_coming():
     assert "No activity for 21 days" in words(after, "s000")
 
 
+def test_a_visit_that_only_the_roster_knows_of_ends_a_silence():
+    course = with_learner(COURSE, "reader")
+    seen = changed(course, enrolments=lambda rows: rows.with_columns(last_access_at=day(49)))
+
+    assert "No activity recorded in this course" in words(on(50, course, live=True), "reader")
+    assert not any("No activity" in text for text in words(on(50, seen, live=True), "reader"))
+
+
 def test_last_access_is_ignored_in_a_replay_where_it_would_tell_who_never_came_back():
     assert_frame_equal(on(50, with_last_access(30)), on(50, changed(activity=pl.DataFrame.clear)))
 

@@ -64,6 +64,15 @@ def test_too_few_of_either_outcome_teach_nothing(options):
     assert learn_from(BASE, replay(simulate(**options), BASE)) is None
 
 
+def test_courses_that_trained_the_base_model_are_flagged_as_seen(history):
+    examples = failing_by(history, pl.col("mark_standing") - 2 * pl.col("missing_share"))
+
+    candidate = learn_from(BASE, examples, seen=["T0", "T1", "T2"])
+
+    assert candidate.scorecard.seen_by_base == 3
+    assert learn_from(BASE, examples).scorecard.seen_by_base == 0
+
+
 def test_one_course_is_not_enough_for_percentages(history):
     assert not learn_from(BASE, history.filter(course="T0")).scorecard.calibrated
 

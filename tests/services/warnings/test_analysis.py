@@ -1,12 +1,14 @@
 from datetime import date, timedelta
 
 import pytest
-from sqlalchemy import delete
+from sqlalchemy import delete, select, update
 
 from courselight.analytics.warnings.model import load_base_model
+from courselight.roles import Role
 from courselight.services.sources import disconnect_source
-from courselight.store.tables.courses import Person
+from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.warnings import LISTED, Band
+from tests.support.factories import make_course, make_deployment, stored
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.site import sqlite_only
 from tests.support.warnings import (
@@ -85,6 +87,39 @@ def test_work_is_not_missing_while_submissions_cannot_be_read(site, folder):
 @sqlite_only
 def test_nothing_is_predicted_where_warnings_are_off(site, folder):
     assert not predictions(site, analysed_course(site, folder, features_off=["warnings"]))
+
+
+def reanalysed(site, course):
+    queue_job(site, "analyse_course", course_id=course.id)
+    run_due_jobs(site)
+    (quiet,) = predictions(site, course, QUIET)
+    return {reason["code"]: reason["facts"] for reason in quiet.reasons}
+
+
+def test_without_clicks_the_rosters_last_access_tells_who_stopped_coming(site, folder):
+    (folder / "events.parquet").unlink()
+    course = analysed_course(site, folder)
+    with site.database.write() as session:
+        quiet = Membership.person_id.in_(select(Person.id).filter_by(lms_id=QUIET))
+        session.execute(update(Membership).values(last_access_at=site.now()))
+        session.execute(
+            update(Membership).where(quiet).values(last_access_at=START + timedelta(days=8))
+        )
+
+    assert reanalysed(site, course)["inactive"] == {"days": 30}
+
+
+def test_an_earlier_run_that_was_not_passed_is_given_as_a_reason(site, folder):
+    deployment, year = make_deployment(site), timedelta(days=365)
+    course = analysed_course(site, folder, deployment=deployment, series="BIO")
+    (quiet,) = predictions(site, course, QUIET)
+    for series, expected in (("CHEM", False), ("BIO", True)):
+        dates = {"starts_at": START - year, "ends_at": START - year / 2}
+        earlier = make_course(site, deployment, series=series, **dates)
+        key = {"course_id": earlier.id, "person_id": quiet.person_id}
+        stored(site, Membership(**key, role=Role.STUDENT, outcome="fail"))
+
+        assert ("repeating" in reanalysed(site, course)) is expected
 
 
 def test_predictions_go_with_their_person_and_with_the_last_source(site, folder):
