@@ -67,7 +67,7 @@ def _list_text(path: Path, file: str, encoding: str) -> tuple[str, Iterator[List
     except UnicodeError:
         raise InputError(_("%s is not UTF-8 text. Save it as UTF-8.") % file) from None
     if "\0" in text:
-        raise _unknown(file)
+        raise InputError(_("%s holds a zero byte, so it is damaged or is not text.") % file)
     refuse_over(MOST_LINES, text.count("\n"), file, _("has more than %s lines"))
     # Files that were joined keep each one's byte order mark, and DOS ended a file with ^Z.
     lines = text.replace("\ufeff", "").rstrip("\x1a").split("\n")

@@ -19,6 +19,7 @@ from courselight.practice.questions.short_answer import Accepted, ShortAnswer, l
 
 _TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1", "wahr", "vrai", "verdadero"), True)
 _TRUTHS |= dict.fromkeys(("false", "f", "no", "n", "0", "falsch", "faux", "falso"), False)
+_HALF_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _GAP = re.compile(r"\[\[([^\[\]]+)\]\]")
 _ARROW = re.compile("->|\N{RIGHTWARDS ARROW}")
 _SPOILT = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!)")
@@ -67,6 +68,7 @@ class Row:
         return spelt
 
     def number(self, text: str) -> float:
+        text = text.translate(_HALF_WIDTH)
         quantity = read_quantity(text)
         if quantity is None or quantity.unit:
             raise InputError(_("“%s” stands where a number should.") % text[:60])

@@ -24,6 +24,8 @@ Files = Callable[[str], bytes | None]  # by the address that a text gives
 _REMOTE = N_("An image on another site is shown as a link.")
 _LOST_IN_FEEDBACK = N_("An image or a recording in the feedback is left out.")
 
+# Most texts are such, and need neither cleaning nor a trial as Markdown. "1. a" would be a list.
+_ORDINARY = re.compile(r"(?!\d+[.)](?: |$))[^\W_](?:[^\W_]|[ ,.;:?!'()%/=+-])*+")
 _IMAGE = re.compile(r"""<img\b(?:[^<>"']|"[^"]*"|'[^']*')*+>""", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""(?<![\w-])([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _MARKDOWN_IMAGE = re.compile(r"!\[([^\[\]]*)\]\(([^()\s]+)[^()]*+\)")
@@ -70,6 +72,9 @@ class Wording:
         if not text:
             return ""
         format = self.format
+        words = text[3:-4] if format == HTML and text[:3] + text[-4:] == "<p></p>" else text
+        if _ORDINARY.fullmatch(words) and "  " not in words and not words.endswith(" "):
+            return words
         if format == PLAIN or (format == AUTO and not _MARKUP.search(text)):
             text = escape(text, quote=False)
         elif "<" in text or format == MARKDOWN:

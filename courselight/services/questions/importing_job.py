@@ -36,7 +36,7 @@ def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, A
         report_progress(share * done / total, step)
 
     file = read_question_file(path, upload.name, show_progress)
-    steps = plan_import(site, course_id, file.questions)
+    steps = plan_import(site, course_id, file)
     if not options.get("confirmed"):
         return Question(_report(file, steps))
     if options.get("undo"):

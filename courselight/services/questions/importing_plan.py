@@ -1,14 +1,12 @@
 """What a file would change in a course's bank."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
 
 from sqlalchemy import select
 
-from courselight.adapters.questions.moodle.xml_export import same_in_moodle
-from courselight.adapters.questions.reading import FileQuestion
+from courselight.adapters.questions.moodle.xml_export import is_export_of
+from courselight.adapters.questions.reading import QuestionFile
 from courselight.practice.questions.content import read_content
 from courselight.practice.questions.details import Details
 from courselight.services.questions.importing_matches import Known, digest_of, match, new_keys
@@ -31,7 +29,7 @@ class Step:
     before: str = ""  # the start of the prompt that it replaces
 
 
-def plan_import(site: Site, course_id: int, questions: Sequence[FileQuestion]) -> list[Step]:
+def plan_import(site: Site, course_id: int, upload: QuestionFile) -> list[Step]:
     current = (
         select(Question.key, Question.removed_at, Question.excerpt, Topic.title)
         .add_columns(QuestionVersion.content)
@@ -48,26 +46,24 @@ def plan_import(site: Site, course_id: int, questions: Sequence[FileQuestion]) -
     with site.database.read() as session:
         rows = {row.key: row for row in session.execute(current)}
         past = {(key, digest_of(content)) for key, content in session.execute(earlier)}
-    file = [Known.in_file(question) for question in questions]
+    file = [Known.in_file(question) for question in upload.questions]
     matched = match(file, [Known.in_bank(key, row.content) for key, row in rows.items()])
     keys = new_keys((one for one in file if one not in matched), set(rows))
     steps = []
-    for question, one in zip(questions, file, strict=True):
+    for question, one in zip(upload.questions, file, strict=True):
         known = matched.get(one)
         key = known.key if known else keys[one]
         entry = Entry(question.topic, question.content, question.details, key)
         if known is None or rows[key].removed_at:
             steps.append(Step(Effect.ADDS, entry))
+        elif one.digest == known.digest or (
+            one.key == key
+            and is_export_of(entry.content, read_content(known.content), upload.pictures.get)
+        ):
+            steps.append(Step(Effect.NONE, entry))
         else:
-            steps.append(_revision(entry, one, known, rows[key], (key, one.digest) in past))
+            # Its topic, its name and whether it is a draft stay as staff have them here.
+            entry = replace(entry, topic=rows[key].title, details=Details())
+            effect = Effect.UNDOES if (key, one.digest) in past else Effect.UPDATES
+            steps.append(Step(effect, entry, rows[key].excerpt))
     return steps
-
-
-def _revision(entry: Entry, one: Known, known: Known, row: Any, is_earlier: bool) -> Step:
-    """Its topic, its name and whether it is a draft stay as staff have them here."""
-    if one.digest == known.digest or (
-        one.key == known.key and same_in_moodle(entry.content, read_content(known.content))
-    ):
-        return Step(Effect.NONE, entry)
-    effect = Effect.UNDOES if is_earlier else Effect.UPDATES
-    return Step(effect, replace(entry, topic=row.title, details=Details()), row.excerpt)

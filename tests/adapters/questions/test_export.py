@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from courselight.adapters.questions.moodle.xml_export import same_in_moodle, write_moodle_xml
+from courselight.adapters.questions.moodle.xml_export import is_export_of, write_moodle_xml
 from courselight.adapters.questions.moodle.xml_obstacles import difference, obstacle
 from courselight.adapters.questions.reading import FileQuestion
 from courselight.practice.markdown import render, to_plain
@@ -194,6 +194,7 @@ def test_a_question_comes_back_with_the_same_marks_words_and_images(read, before
     after = only(file)
     assert images_of(after) == images_of(before) == file.pictures.keys()
     assert to_plain(after.explanation) == to_plain(before.explanation)
+    assert is_export_of(after, before, file.pictures.get)
     if after.type == before.type:
         assert to_plain(after.prompt) == to_plain(before.prompt)
     for _response in range(20):
@@ -211,8 +212,8 @@ def test_topic_name_key_and_secrecy_come_back(read):
     (back,) = read(exported(content, details, "Cells / In/out")).questions
     assert (back.details, back.topic, back.key) == (details, "Cells / In/out", "k1")
     assert "<strong><math" in render(back.content.prompt)
-    assert same_in_moodle(back.content, content)
-    assert not same_in_moodle(back.content, content.model_copy(update={"answer": False}))
+    assert is_export_of(back.content, content, {}.get)
+    assert not is_export_of(back.content, content.model_copy(update={"answer": False}), {}.get)
 
 
 def test_what_moodle_lacks_is_named():

@@ -1,12 +1,23 @@
 from base64 import b64encode
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from courselight.practice.markdown import render, to_plain
+from courselight.adapters.questions.wording import Extras, Wording
+from courselight.practice.markdown import from_html, render, to_plain
 from courselight.practice.questions.content import images_of
 from tests.support.question_files import marks, moodle, only, png, reason
 
 WORD = '<answer fraction="100"><text>yes</text></answer>'
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(
+    st.text("a1é ,.;:?!'()%/=+-_*", min_size=1, max_size=6), st.sampled_from(["%s", "<p>%s</p>"])
+)
+def test_ordinary_words_are_stored_as_the_cleaner_would(words, around):
+    assert Wording(Extras({}))(around % words) == from_html(around % words)
 
 
 def test_html_is_cleaned(read):

@@ -35,6 +35,10 @@ def test_a_workbook_keeps_tiny_numbers_and_percentages(read):
     assert marks(content, "6.6e-34", "6.5e-34", "0") == [1, 0, 0]
 
 
+def test_full_width_digits_are_a_number(read):
+    assert marks(only(read(workbook("number", "Far?", "\uff12\uff0e\uff15"))), "2.5") == [1]
+
+
 def test_an_answer_that_became_a_date_is_named(read):
     assert "Format it as text" in reason(read(workbook("short answer", "Half?", date(2026, 1, 2))))
 

@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterable, Iterator
 from html import escape
 
 from lxml import etree
+from pydantic import ValidationError
 
 from courselight.adapters.questions.moodle.rules import TOPIC_LEVELS
 from courselight.adapters.questions.moodle.tags import KEY_PREFIX, tags_for
 from courselight.adapters.questions.moodle.xml_fields import FILE_BASE
 from courselight.adapters.questions.moodle.xml_obstacles import obstacle
+from courselight.adapters.questions.moodle.xml_reading import list_moodle_xml
 from courselight.adapters.questions.moodle.xml_writing import add_text, add_values, question_element
 from courselight.adapters.questions.reading import FileQuestion
 from courselight.adapters.questions.safe_xml import Element
+from courselight.adapters.questions.wording import Extras
+from courselight.errors import InputError
 from courselight.practice.markdown import IMAGE_NAME, to_plain
 from courselight.practice.questions.content import Content
 from courselight.practice.questions.details import Details
@@ -39,13 +43,14 @@ def write_moodle_xml(questions: Iterable[FileQuestion], pictures: Pictures) -> I
     yield b"</quiz>\n"
 
 
-def same_in_moodle(one: Content, other: Content) -> bool:
-    """As when one is the other, exported and imported again."""
-
-    def exported(content: Content) -> tuple[bytes, list[str]]:
-        return _written(question_element(content)), list(tags_for(content, Details()))
-
-    return exported(one) == exported(other)
+def is_export_of(imported: Content, original: Content, pictures: Pictures) -> bool:
+    """Whether they differ only by the journey, on which Markdown becomes HTML."""
+    question = FileQuestion(original, Details(), topic="")
+    (listed,) = list_moodle_xml(_question(question, "", pictures))
+    try:
+        return listed.read(Extras({})) == imported
+    except (InputError, ValidationError):
+        return False
 
 
 def _category(topic: str) -> Element:
