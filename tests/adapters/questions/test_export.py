@@ -108,7 +108,8 @@ def paired(draw):
         for place, text in enumerate(partners)
     ]
     figure = PICTURE.figure() if on_image else None
-    return Matching(prompt="?", pairs=pairs, distractors=[Distractor(text=spare)], figure=figure)
+    distractors = [Distractor(text=spare, group=pairs[0].group)]
+    return Matching(prompt="?", pairs=pairs, distractors=distractors, figure=figure)
 
 
 shapes = st.one_of(
