@@ -20,6 +20,7 @@ from courselight.services.jobs.queue import enqueue
 from courselight.services.question_search.index import IS_UP_TO_DATE, index_some
 from courselight.services.questions.bank import usable_questions
 from courselight.services.questions.materials import study_links
+from courselight.services.quizzes.pause import pausing_attempt, refuse_during_exam
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.insights import IndexedQuestion, QuestionFeature
@@ -59,6 +60,7 @@ def ask(site: Site, viewer: Viewer, query: str, *, everywhere: bool = False) -> 
         raise InputError(_("Ask in at most %d characters.") % LONGEST_QUERY)
     now, wanted = site.now(), features(query)[:_MOST_FEATURES]
     with site.database.read() as session:
+        refuse_during_exam(session, viewer, now)
         others = _other_courses(session, viewer, now)
     if not wanted:
         return Search([], len(others))
@@ -96,7 +98,12 @@ def _other_courses(session: Session, viewer: Viewer, now: datetime) -> list[Cour
         .where(Course.ends_at.is_(None) | (Course.ends_at > now))
     ).all()
     there = [Viewer(c, member, member.role, course_features(session, c)) for c, member in enrolled]
-    return [one.course for one in there if one.can(Permission.PRACTISE, Feature.PRACTICE)]
+    return [
+        one.course
+        for one in there
+        if one.can(Permission.PRACTISE, Feature.PRACTICE)
+        and not pausing_attempt(session, one.course.id, now, viewer.person_id)
+    ]
 
 
 def _nearest(

@@ -5,6 +5,7 @@ import pytest
 from sqlalchemy import update
 
 from courselight.analytics.search import features
+from courselight.errors import NotAllowedError
 from courselight.practice.questions.choices import TrueFalse
 from courselight.services.question_search.asking import ask
 from courselight.services.questions.saving import add_questions, revise_question
@@ -14,6 +15,7 @@ from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, make_deployment, stored, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.questions import fill_with_each_type, make_question, one_of_each
+from tests.support.quizzes import Classroom
 from tests.support.site import sqlite_only
 
 TABLE_4 = [
@@ -153,3 +155,16 @@ def test_every_type_of_question_is_shown_with_its_answer(app, site, course, stud
     cards = page.select(".matches > li")
     assert len(cards) == len(one_of_each()) - len(hidden)
     assert all(card.select(".success, svg") and not card.select("input") for card in cards)
+
+
+@sqlite_only
+def test_a_running_exam_cannot_be_looked_up_even_from_another_course(site, course, student):
+    room = Classroom(site, make_course(site, deployment_id=course.deployment_id))
+    exam = room.exam(question_keys=room.stock(1))
+    whose = {"course_id": room.course.id, "person_id": student.person_id}
+    sitter = stored(site, Membership(**whose, role=student.role))
+    assert found(site, student, "cells", everywhere=True)
+    room.sit(viewer_of(site, sitter), exam, finish=False)
+    assert not found(site, student, "cells", everywhere=True)
+    with pytest.raises(NotAllowedError):
+        found(site, sitter, "cells")

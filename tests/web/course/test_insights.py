@@ -22,6 +22,7 @@ from tests.support.factories import enrol, make_course, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.practising import answer_rightly
 from tests.support.questions import fill_topic, make_question
+from tests.support.quizzes import RIGHT, Classroom
 from tests.support.site import sqlite_only
 
 
@@ -274,3 +275,13 @@ def test_a_flag_needs_ones_own_answer_and_a_reason(app, site, room):
     assert (reply.status_code, "x" * 501 in reply.text) == (400, True)
     assert client_of(app, enrol(site, room.course)).get(path).status_code == 404
     assert room.known().flags == {}
+
+
+@sqlite_only
+def test_an_exams_answers_move_no_figure(site, room):
+    hall = Classroom(site, room.course)
+    exam = hall.exam(question_keys=hall.stock(1, "Shared"))
+    (student,) = room.students(1)
+    before = room.figures(), room.own(student)
+    hall.sit(viewer_of(site, student), exam, RIGHT)
+    assert (room.figures(), room.own(student)) == before
