@@ -36,6 +36,9 @@ BARRIERS = {
 def start_quiz(site: Site, viewer: Viewer, key: str) -> int:
     """The attempt's id. A second tap, tab or device finds the same attempt."""
     close_own_overdue(site, viewer)
+    with site.database.read() as session:  # a whole class starts at once, so not under the lock
+        quiz = find_quiz(session, viewer, key)
+        questions = quiz.recipe.draw(offered_to(session, quiz, site.now()), SystemRandom())
     with site.database.write() as session:
         quiz = find_quiz(session, viewer, key, lock=True)
         if running := find_running(session, viewer, quiz.mode, quiz.id):
@@ -44,7 +47,6 @@ def start_quiz(site: Site, viewer: Viewer, key: str) -> int:
         used = session.scalars(own_attempts(viewer).filter_by(quiz_id=quiz.id)).all()
         if barrier := terms.barrier(now, len(used)):
             raise InputError(_(BARRIERS[barrier]))
-        questions = quiz.recipe.draw(offered_to(session, quiz, now), SystemRandom())
         attempt = begin(session, viewer, quiz.mode, questions, now, quiz)
         attempt.deadline = terms.deadline(now)
         return attempt.id
