@@ -24,6 +24,7 @@ PUBLIC = {
     "images.show",
     "sign_in.form",
     "sign_in.submit",
+    "stop_link.stop",
     "lti.launching.login",
     "lti.launching.launch",
     "lti.deep_linking.reply",

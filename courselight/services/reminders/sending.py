@@ -15,6 +15,7 @@ from courselight.services.outbox.posting import can_reach, post
 from courselight.services.practice.overview import overview
 from courselight.services.reminders.figures import measure
 from courselight.services.reminders.news import news_for, note_arrivals
+from courselight.services.reminders.stop_links import stop_link
 from courselight.services.reminders.subscriptions import KEY_PREFIX, choice_of, withdraw_older_than
 from courselight.services.reminders.wording import Occasion, reminder
 from courselight.services.site import Site
@@ -51,7 +52,8 @@ def send_reminders(site: Site, course_id: int) -> None:
             if occasion := _occasion(site, session, viewer, reader, latest):
                 figures = figures or measure(session, course, now)
                 use_language(reader.language)
-                letters[reader.person_id] = reminder(course, reader, occasion, figures)
+                link = stop_link(site, course_id, reader.person_id)
+                letters[reader.person_id] = reminder(course, reader, occasion, figures, link)
     use_language("en")
     with site.database.write() as session:
         today = now.astimezone(session.get_one(Course, course_id).zone).date()

@@ -20,7 +20,9 @@ class Occasion:
     news: dict[str, int]  # new questions, by their topic's title
 
 
-def reminder(course: Course, reader: Subscription, occasion: Occasion, figures: Figures) -> Letter:
+def reminder(
+    course: Course, reader: Subscription, occasion: Occasion, figures: Figures, stop_link: str
+) -> Letter:
     length = occasion.session_length
     ready = ngettext(
         "A session of %d question is ready for you.",
@@ -33,7 +35,7 @@ def reminder(course: Course, reader: Subscription, occasion: Occasion, figures: 
         " ".join(filter(None, (ready % length, social or _time(figures, length)))),
         _("Open Courselight from %s and go to Practice.") % course.title,
         course.lms_url,
-        _("You asked for these messages. To stop them, go to Practice and press “Stop reminders”."),
+        _("You asked for these messages. To stop them, open %s") % stop_link,
     )
     subject = _("New questions in %s") if occasion.news else _("Time to practise %s")
     return Letter(subject % course.title, "\n\n".join(filter(None, paragraphs)))

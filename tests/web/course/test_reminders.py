@@ -216,3 +216,16 @@ def test_the_page_says_when_the_site_cannot_send(app, site):
     assert "This site cannot send you anything" in text_of(client.get(path))
     at_night = {"reminders": "on", "every_days": 1, "hour": 3}
     assert client.post(path, data=at_night).status_code == 400
+
+
+@sqlite_only
+def test_the_link_in_a_message_stops_them_on_a_press_and_not_on_opening(app, reader, clock):
+    reader.choose()
+    link, stranger = reader.gets().split()[-1], app.test_client()
+    assert stranger.get(link).status_code == 200
+    assert stranger.post(link[:-5]).status_code == 404
+    clock.advance(days=1)
+    assert reader.gets()
+    assert "Reminders are off" in stranger.post(link).text
+    clock.advance(days=1)
+    assert not reader.gets()
