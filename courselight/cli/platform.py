@@ -29,9 +29,10 @@ def command() -> None:
 @click.option("--token-audience", help="Only if the LMS wants another than the token URL.")
 @click.option("--name", help="What the admin console calls it.")
 @options.data_dir
-def add(data_dir: Path | None, **details: str) -> None:
+@options.port
+def add(data_dir: Path | None, port: int | None, **details: str) -> None:
     """Register an LMS by hand. Run it again to add a deployment."""
-    site = open_site(load_settings(data_dir=data_dir))
+    site = open_site(load_settings(data_dir=data_dir, port=port))
     platform = platforms.register_platform(site, PlatformDetails(**details, sites=()))
     urls = ToolUrls(site.settings.origin)
     click.echo(f"Registered {platform.name} as platform {platform.id}. The LMS needs:")

@@ -43,3 +43,14 @@ def test_open_dates_fail_with_the_option_that_settles_them(inspect):
 
 def test_an_unknown_zone_is_refused(inspect):
     assert "not a zone" in inspect("--timezone", "Mars/Olympus").stderr
+
+
+@pytest.mark.parametrize("option", ["--start=9999-12-31", "--end=0001-01-01", "--start=0226-09-07"])
+def test_an_unlikely_year_is_refused(inspect, option):
+    assert "year looks wrong" in inspect(option).stderr
+
+
+def test_dates_that_were_given_are_not_asked_for_again(inspect):
+    message = inspect("--start=2026-01-01", "--end=2026-12-31").stderr
+    assert "--date-order" in message
+    assert "--start" not in message

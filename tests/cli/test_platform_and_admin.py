@@ -61,3 +61,8 @@ def test_the_first_admin_comes_from_the_command_line(site, run):
     run("admin", "password", "root", input="another long password\n")
     assert admins.find_admin(site, token) is None
     assert admins.sign_in(site, "root", "another long password")
+
+
+def test_adding_names_the_addresses_of_a_service_on_another_port(site, serve, run):
+    added = run(*adding(Lms(site, serve)), "--port=8123", env={"COURSELIGHT_PUBLIC_URL": None})
+    assert "http://127.0.0.1:8123/lti/login" in added.output

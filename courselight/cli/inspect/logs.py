@@ -23,6 +23,12 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 _SLOW_BYTES = 20 << 20
 
 
+def _day(context: click.Context, option: click.Parameter, day: datetime | None) -> datetime | None:
+    if day and not 1970 <= day.year < 3000:
+        raise click.BadParameter("its year looks wrong.")
+    return day
+
+
 def _zone(context: click.Context, option: click.Parameter, name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
@@ -40,8 +46,14 @@ def _columns(
 
 @click.command("logs")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--start", type=_DAY, metavar="DATE", help="The course's first day, as 2026-09-14.")
-@click.option("--end", type=_DAY, metavar="DATE", help="The course's last day.")
+@click.option(
+    "--start",
+    type=_DAY,
+    callback=_day,
+    metavar="DATE",
+    help="The course's first day, as 2026-09-14.",
+)
+@click.option("--end", type=_DAY, callback=_day, metavar="DATE", help="The course's last day.")
 @click.option(
     "--timezone",
     "zone",
@@ -95,7 +107,8 @@ def command(
     try:
         summary = _summary(read_activity_file(file, str(file), options), zone)
     except QuestionError as error:
-        raise InputError(f"{error} {_how_to_answer(error.question)}") from None
+        advice = _how_to_answer(error.question, dated=bool(start and end))
+        raise InputError(f"{error} {advice}") from None
     click.echo(json.dumps(summary, indent=2) if as_json else _in_words(summary))
 
 
@@ -124,11 +137,12 @@ def _in_words(summary: dict[str, Any]) -> str:
     return "\n".join(filter(None, [*lines, summary["gap"]]))
 
 
-def _how_to_answer(question: Question) -> str:
+def _how_to_answer(question: Question, *, dated: bool) -> str:
     choice = question.choices[0]
     if choice.key == DATE_ORDER:
         orders = " or ".join(f"{order} ({day})" for order, day in choice.options.items())
-        return f"Give the course's --start and --end, or --date-order {orders}."
+        dates = "" if dated else "the course's --start and --end, or "
+        return f"Give {dates}--date-order {orders}."
     if choice.key == SAME_COURSE:
         return "Check --start and --end, or add --same-course."
     fields = ", ".join(one.key.removeprefix(COLUMN) for one in question.choices)
