@@ -4,6 +4,7 @@ The library keeps the order of the checks and the rules for each kind of message
 nonce, key and time checks let bad launches in, so each is replaced here.
 """
 
+import json
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, Self, cast
@@ -167,9 +168,11 @@ class _MessageLaunch(MessageLaunch[Any, Any, Any, Any]):
         return self  # the caller's, as it lists unknown ones for approval
 
     def validate_message(self) -> Self:
+        # JSON can hold half an emoji, which no page or database can.
+        claims = json.loads(json.dumps(self._claims, ensure_ascii=False).encode(errors="replace"))
         # Types first: the library's rules assume them, and that no claim is null.
-        self.launch = Launch.model_validate(self._claims)
-        self._jwt["body"] = cast(Any, without_nulls(self._claims))
+        self.launch = Launch.model_validate(claims)
+        self._jwt["body"] = cast(Any, without_nulls(claims))
         super().validate_message()
         return self
 

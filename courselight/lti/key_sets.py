@@ -95,3 +95,5 @@ class KeySets:
         else:
             known.fetched_at, known.fault = now, None
             known.missing_kid = None if kid in known.keys else kid
+            if kid in known.keys:  # no stranger can make a fetch succeed, so its turn goes back
+                known.rested_at -= SECONDS_PER_FETCH

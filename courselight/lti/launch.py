@@ -124,8 +124,10 @@ class Launch(_Claim):
         stated = [
             self.presentation.return_url,
             self.deep_linking.deep_link_return_url if self.deep_linking else "",
-            f"https://{self.variables.domain or ''}",
         ]
+        # Teachers can edit this variable, so it only stands in where nothing names the school.
+        if is_shared_canvas_site(registration.issuer) and not any(map(origin_of, stated)):
+            stated.append(f"https://{self.variables.domain or ''}")
         registered = (registration.issuer, registration.auth_url)
         candidates = stated + [url for url in registered if not is_shared_canvas_site(url)]
         return list(dict.fromkeys(filter(None, map(origin_of, candidates))))

@@ -296,3 +296,12 @@ def test_neither_tokens_nor_raw_claims_are_stored_or_logged(site, lms, client, c
         kept = json.dumps([session.execute(select(one)).all() for one in tables], default=str)
     assert "Person t1" in kept
     assert not [secret for secret in secrets if secret in kept + caplog.text]
+
+
+def test_half_an_emoji_in_any_claim_does_not_stop_a_launch(site, lms, client):
+    """As a platform sends it that cuts text to a length in UTF-16."""
+    cut = "Ada \ud83d"
+    claims = teacher(name=cut, context_id_history=cut)
+    claims[f"{CLAIM}context"] |= {"title": cut}
+    assert lms.launch(client, claims).status_code == 200
+    assert rows(site, Person)[0].name == rows(site, Course)[0].title == "Ada ?"

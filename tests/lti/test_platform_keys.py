@@ -59,3 +59,9 @@ def test_known_keys_serve_for_a_day_while_the_key_set_is_down(lms, client, clock
     assert lms.launch(client, student()).status_code == 200
     clock.advance(hours=22, seconds=SECONDS_PER_FETCH)
     assert lms.launch(client, student()).status_code == 424
+
+
+def test_real_keys_use_up_none_of_the_limit_on_fetches(lms, client):
+    for _ in range(FETCH_BURST + 1):
+        lms.key = SigningKey.generate()
+        assert lms.launch(client, student()).status_code == 200

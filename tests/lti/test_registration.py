@@ -142,6 +142,15 @@ def test_hosted_canvas_frames_us_from_the_schools_site_and_not_the_issuers(site,
     assert policy.endswith("; frame-ancestors https://school.instructure.com")
 
 
+@pytest.mark.parametrize("issuer", [CANVAS_ISSUER, "https://moodle.example.edu"])
+def test_a_links_variable_does_not_let_another_site_frame_a_session(site, serve, client, issuer):
+    lms = Lms(site, serve).register(issuer=issuer)
+    signed = {f"{CLAIM}launch_presentation": {"return_url": "https://school.example/courses/1"}}
+    reply = lms.launch(client, student(canvas_api_domain="other.example") | signed)
+    assert "https://school.example" in reply.headers["Content-Security-Policy"]
+    assert "other.example" not in reply.headers["Content-Security-Policy"]
+
+
 def test_field_report_5_the_key_set_is_one_plain_array_of_public_keys(site, client):
     [key] = client.get("/lti/jwks").json["keys"]
     assert sorted(key) == ["alg", "e", "kid", "kty", "n", "use"]

@@ -3,14 +3,17 @@
 import json
 
 import pytest
+from flask import jsonify, request
 
 from courselight.demo.platform import INSTRUCTOR, LEARNER
 from courselight.lti.course_roles import course_role
 from courselight.lti.vocabulary import CLAIM
 from courselight.roles import Role
 from courselight.services.access import visible_students
+from courselight.services.moodle.access import access_of, save_token
 from courselight.services.sessions import find_visit
 from courselight.store.tables.courses import Course, Membership
+from tests.support import moodle as fake
 from tests.support.clients import text_of
 from tests.support.factories import enrol, member, rows
 from tests.support.jobs import run_due_jobs
@@ -138,6 +141,26 @@ def test_on_moodle_the_roster_settles_who_teaches_assists_or_is_only_visiting(si
     assert (manager().role, seen_by(site, manager())) == (Role.LMS_ADMIN, set())
     assert seen_by(site, launch(teacher("tutor") | moodle)()) == set()
     assert seen_by(site, launch(teacher("t") | moodle)()) == {"s"}
+
+
+def test_without_the_lti_roster_moodles_web_services_tell_teachers_from_visitors(site, lms, launch):
+    def as_instructor(user):
+        return launch(teacher(str(user), course=fake.COURSE) | product("moodle"))
+
+    moodle = fake.Moodle()
+    lms.app.post("/webservice/rest/server.php")(
+        lambda: jsonify(moodle.answer(request.form["wsfunction"], request.form))
+    )
+    course = as_instructor(fake.TEACHER)().course
+    save_token(site, access_of(site, lms.platform.id, course.deployment_id), moodle.token)
+    moodle.enrolled.remove(fake.TUTOR)
+    run_due_jobs(site, only=["sync_course"])
+
+    moodle.enrolled.append(fake.TUTOR)
+    manager, new_tutor = as_instructor(2), as_instructor(fake.TUTOR)
+    assert seen_by(site, manager()) == seen_by(site, new_tutor()) == set()
+    run_due_jobs(site, only=["sync_course"])
+    assert (seen_by(site, manager()), seen_by(site, new_tutor())) == (set(), {"5", "6"})
 
 
 @pytest.mark.usefixtures("tool_url")

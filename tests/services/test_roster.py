@@ -69,3 +69,12 @@ def test_someone_listed_for_each_section_is_in_those_that_they_have_not_left(sit
 def test_an_enrolment_that_ends_later_has_not_ended(site, course):
     ada = student("ada", left_at=site.now() + timedelta(days=1))
     assert apply(site, course, ada)["ada"].left_at is None
+
+
+def test_no_roster_lifts_the_limit_that_an_instructor_put_on_an_assistant(site, course):
+    staff = {"ta": Role.ASSISTANT, "teacher": Role.INSTRUCTOR}
+    for name, role in staff.items():
+        enrol(site, course, role, lms_id=name, limited_to_groups=True)
+    free = (Member(lms_id=name, role=role, limited_to_groups=False) for name, role in staff.items())
+    after = apply(site, course, *free)
+    assert (after["ta"].limited_to_groups, after["teacher"].limited_to_groups) == (True, False)

@@ -104,10 +104,12 @@ def _enter(
     key = {"course_id": course.id, "person_id": person.id}
     membership = find_or_add(session, Membership, key, {"role": Role.UNKNOWN})
     role_before = membership.role
-    role = _update_membership(membership, course, verified)
+    role = _update_membership(session, membership, course, verified)
     _update_course(site, course, verified, context, role)
     if _roster_is_wanted(site, course, role, changed=membership.role is not role_before):
         enqueue(site, session, "read_roster", course_id=course.id)
+    if role is Role.LMS_ADMIN and moodle_roles.is_listed_by_web_services(session, course.id):
+        enqueue(site, session, "sync_course", course_id=course.id)
 
     target = launch.variables.text(TARGET_VARIABLE)
     if target and launch.grades.lineitem and launch.resource_link:
@@ -122,14 +124,16 @@ def _enter(
     )
 
 
-def _update_membership(membership: Membership, course: Course, verified: VerifiedLaunch) -> Role:
+def _update_membership(
+    session: Session, membership: Membership, course: Course, verified: VerifiedLaunch
+) -> Role:
     """Returns the role of this launch."""
     launch, variables = verified.launch, verified.launch.variables
     claimed = course_roles.course_role(launch.roles)
     if on_moodle := verified.platform.product == MOODLE:
         is_admin = course_roles.is_administrator(launch.roles)
         membership.role = moodle_roles.role_at_launch(
-            claimed, membership, course, is_admin=is_admin
+            session, claimed, membership, course, is_admin=is_admin
         )
     else:
         membership.role = claimed
