@@ -32,6 +32,7 @@ class ReadingOptions:
     ends_at: datetime | None = None
     timezone: str = "UTC"  # of times without an offset
     roster: Mapping[str, str] = field(default_factory=dict)  # names by LMS id
+    last_visits: Mapping[str, datetime] = field(default_factory=dict)  # by LMS id, where known
     items: Mapping[str, str] = field(default_factory=dict)  # known ids by title, where unique
     lms_course_id: str | None = None  # as the LMS numbers the course
     own_links: Collection[str] = ()  # Courselight's activities, by course module id or title

@@ -87,5 +87,6 @@ class BundleAdapter(Adapter):
     def _version(self, name: str) -> list[list[int]]:
         if table_file(self._folder, name) is None:
             raise NotOfferedError(_("The bundle has no %s table.") % name)
-        files = (table_file(self._folder, table) for table in (name, "courses", "enrolments"))
+        also = ["assessments"] * (name == "submissions")  # whose removal takes attempts with it
+        files = (table_file(self._folder, one) for one in (name, "courses", "enrolments", *also))
         return [[file.stat().st_mtime_ns, file.stat().st_size] for file in files if file]

@@ -20,7 +20,7 @@ from courselight.services.roster import apply_roster, member_ids
 from courselight.services.site import Site
 from courselight.services.sync.alignment import aligned_course
 from courselight.services.sync.replay import members_then, rows_then
-from courselight.store.activity.coursework import put_listed, put_submissions
+from courselight.store.activity.coursework import put_listed, put_submissions, remove_unlisted_work
 from courselight.store.activity.events import add_events, remove_events
 from courselight.store.tables.activity import Assessment, Feed, Item, Source
 from courselight.store.tables.courses import Course
@@ -65,6 +65,8 @@ def store_pages(site: Site, source: Source, stream: Stream, pages: Iterable[Page
         rows = rows_of(page, stream)
         with open_feed(site, source, stream) as (session, course, feed):
             rows = rows_then(course, stream, rows)
+            if stream is Stream.ASSESSMENTS and page.whole and page.gap is None:
+                remove_unlisted_work(session, source, rows["assessment"])
             _store_rows(session, course, source, stream, rows, whole=page.whole)
             if page.cursor is not None:
                 feed.cursor = page.cursor

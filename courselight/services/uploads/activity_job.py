@@ -64,11 +64,11 @@ def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, A
 
 
 def _options(session: Session, course: Course, given: Mapping[str, str]) -> ReadingOptions:
-    listed = (
-        select(Person.lms_id, Person.name)
+    listed = session.execute(
+        select(Person.lms_id, Person.name, Membership.last_access_at)
         .join_from(Membership, Person)
         .where(Membership.course_id == course.id, Membership.role != Role.UNKNOWN)
-    )
+    ).all()
     unique_titles = (
         select(Item.title, func.min(Item.item))
         .where(Item.course_id == course.id, Item.title.is_not(None))
@@ -79,7 +79,8 @@ def _options(session: Session, course: Course, given: Mapping[str, str]) -> Read
         starts_at=course.starts_at,
         ends_at=course.ends_at,
         timezone=given["timezone"],
-        roster={lms_id: name or "" for lms_id, name in session.execute(listed)},
+        roster={lms_id: name or "" for lms_id, name, _visit in listed},
+        last_visits={lms_id: visit for lms_id, _name, visit in listed if visit},
         items={title or "": item for title, item in session.execute(unique_titles)},
         lms_course_id=course.lms_id,
         own_links=course.own_links,

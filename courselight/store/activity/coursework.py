@@ -1,7 +1,7 @@
 """Items, assessments and submissions, of which a course keeps one copy whatever gave them."""
 
 import polars as pl
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from courselight.store.frames import append
@@ -35,6 +35,14 @@ def put_listed(
         ),
         owned.to_dicts(),
     )
+
+
+def remove_unlisted_work(session: Session, source: Source, listed: pl.Series) -> None:
+    """The attempts at what `source` listed before and no longer does, such as a deleted quiz."""
+    before = session.scalars(select(Assessment.assessment).filter_by(source_id=source.id))
+    if gone := set(before).difference(listed):
+        theirs = delete(Submission).filter_by(course_id=source.course_id, source_id=source.id)
+        session.execute(theirs.where(Submission.assessment.in_(gone)))
 
 
 def put_submissions(session: Session, source: Source, rows: pl.DataFrame, *, whole: bool) -> None:

@@ -155,6 +155,20 @@ def test_a_log_of_one_person_or_activity_does_not_make_the_others_look_idle(log)
         assert "only" in file.gap
 
 
+def test_a_log_of_changes_only_does_not_make_readers_look_idle(log):
+    said = "The user with id '%d' has submitted the submission with id '1' for the assignment."
+    rows = (view(user=user, name=f"N{user}", item=user, description=said % user) for user in (5, 6))
+    file = read(log(*rows), roster=CLASS)
+    assert (file.events.height, file.covers) == (2, None)
+    assert "all actions" in file.gap
+
+
+def test_moodles_padding_settles_a_date_with_an_arabic_comma_too(log):
+    assert days(read(log(view("2/11/26\u060c 09:30:05")), starts_at=None, ends_at=None)) == [
+        date(2026, 11, 2)
+    ]
+
+
 def test_a_log_without_its_header_is_refused(log):
     with pytest.raises(InputError, match="no header row"):
         read(log(view(item=3), header=view()))

@@ -139,6 +139,24 @@ class TestWebServices(AdapterContract):
         moodle.marks[fake.ESSAY_MARKS, 7] = (0, day(20))
         assert attempts(synced, ESSAY, 7) == [(12, 0, True)]
 
+    def test_marks_go_with_their_activity_and_come_back_with_it(self, moodle, synced):
+        before = attempts(synced, QUIZ, 5)
+        module = moodle.modules.pop(QUIZ)
+        del moodle.grade_items[fake.QUIZ_MARKS]
+        assert attempts(synced, QUIZ, 5) == []
+        moodle.modules[QUIZ], moodle.grade_items[fake.QUIZ_MARKS] = module, QUIZ
+        assert attempts(synced, QUIZ, 5) == before != []
+
+    def test_marks_that_moodle_withholds_for_a_while_are_kept(self, moodle, synced):
+        before = attempts(synced, QUIZ, 5)
+        moodle.capabilities.remove("mod/quiz:view")
+        assert attempts(synced, QUIZ, 5) == before != []
+
+    def test_marks_are_kept_once_every_students_account_is_closed(self, moodle, synced):
+        before = attempts(synced, QUIZ, 5)
+        moodle.inactive = moodle.closed_accounts = {*fake.STUDENTS, fake.SUSPENDED}
+        assert attempts(synced, QUIZ, 5) == before != []
+
     def test_a_groups_submission_counts_for_each_member(self, moodle, synced, clock):
         synced.sync()
         clock.advance(hours=1)

@@ -159,6 +159,15 @@ def test_work_on_paper_or_excused_is_not_missing_but_a_zero_for_nothing_is(conne
     assert marks(records, "13", "2") == [(None, False)]
 
 
+def test_marks_go_with_their_assignment_and_come_back_with_it(connected):
+    connected.submit("13", "1", 2)
+    assert marks(sync(connected), "13") == [(10, True)]
+    connected.assignments["1"]["published"] = False
+    assert marks(sync(connected), "13") == []
+    connected.assignments["1"]["published"] = True
+    assert marks(sync(connected), "13") == [(10, True)]
+
+
 def test_weights_follow_the_assignment_groups(connected):
     connected.course["apply_assignment_group_weights"] = True
     connected.groups = [{"id": "1", "group_weight": 40}, {"id": "2", "group_weight": 60}]

@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 
 from courselight.adapters.activity_upload import LARGEST_FILE
 from courselight.roles import Role
+from courselight.services.freshness import freshness
 from courselight.store.records import load_records
 from courselight.store.tables.activity import Source
 from courselight.store.tables.uploads import UploadChunk
@@ -207,3 +208,18 @@ def test_the_page_follows_the_job_by_itself(site, course, page, tool_url, url, t
     run_due_jobs(site, only=JOBS)
     expect(page.get_by_text("Used 3 of 4 rows")).to_be_visible(timeout=15_000)
     expect(page.get_by_role("heading", name="Uploaded Moodle logs")).to_be_visible()
+
+
+@sqlite_only
+@pytest.mark.parametrize(("day", "whole"), [(20, False), (28, True)])
+def test_a_log_of_one_group_does_not_make_the_other_groups_look_idle(
+    site, course, post, url, day, whole
+):
+    for user in range(20, 25):
+        enrol(site, course, lms_id=str(user), last_access_at=datetime(2026, 3, day, tzinfo=UTC))
+    enrol(site, course, lms_id="8")
+    log = LOG.replace("Page: Cells", "Page: Tissues", 1)
+    page = post(f"{url}/uploads", file=(BytesIO(log.encode()), "logs.csv"), timezone="UTC")
+    assert ("lacks 5 people who were in the course" in text_of(page)) is not whole
+    with site.database.read() as session:
+        assert bool(freshness(session, course).activity_until) is whole

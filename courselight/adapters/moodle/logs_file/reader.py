@@ -23,6 +23,7 @@ _TEXTS = ("name", "context", "label", "description", "origin")
 _EVENT_OF_LABEL = {act.name: UNDESCRIBED if "*" in act.event else act.event for act in ACTS}
 _SOMEONE = 1  # any id above 0, until the name gives the real one
 _SMALLEST_CLASS = 5
+_SMALLEST_GROUP = 3
 
 
 def log_entries(table: SavedTable, options: ReadingOptions) -> pl.DataFrame:
@@ -65,7 +66,7 @@ def read_moodle_logs(rows: pl.DataFrame, options: ReadingOptions) -> ActivityFil
     )
     stated = clicks.events.with_columns(learner=pl.when("has_id").then("learner"))
     named = learners_by_name(stated, people, options)
-    narrowed = _narrowed(rows, options)
+    narrowed = _narrowed(rows, options) or _left_out(rows, named.rows["learner"], options)
     courses = rows["courseid"].filter(rows["eventname"].is_not_null()).drop_nulls().unique()
     return ActivityFile(
         kind="moodle_logs",
@@ -82,8 +83,8 @@ def read_moodle_logs(rows: pl.DataFrame, options: ReadingOptions) -> ActivityFil
 
 def _order_by_padding(times: pl.Series) -> str | None:
     """Moodle pads the month to two digits and never the day, so its 2/01/27 is in January."""
-    shapes = {"dmy": r"^\d/\d\d/\d\d, ", "mdy": r"^\d\d/\d/\d\d, "}
-    if not times.str.contains(r"^(?:\d\d?/\d\d|\d\d/\d)/\d\d, \d\d:\d\d").all():
+    shapes = {"dmy": r"^\d/\d\d/", "mdy": r"^\d\d/\d/"}
+    if not times.str.contains(r"^(?:\d\d?/\d\d|\d\d/\d)/\d\d[,\u060c] \d\d:\d\d").all():
         return None
     orders = [order for order, shape in shapes.items() if times.str.contains(shape).any()]
     return orders[0] if len(orders) == 1 else None
@@ -141,7 +142,23 @@ def _narrowed(rows: pl.DataFrame, options: ReadingOptions) -> str | None:
         return _("The last file held one person only. Download the log of all participants.")
     if _all_alike(rows["context"]):
         return _("The last file held one activity only. Download the log of all activities.")
+    if not rows["eventname"].str.contains(f"_viewed$|^{UNDESCRIBED}$").any():
+        return _("The last file held no views. Download the log of all actions.")
     return None
+
+
+def _left_out(rows: pl.DataFrame, learners: pl.Series, options: ReadingOptions) -> str | None:
+    """A report of one group shows only by the visitors whom it lacks. A few prove nothing, as
+    Moodle notes some visits that it does not log."""
+    period = _period(rows["time"])
+    came = {one for one, at in options.last_visits.items() if period.start <= at <= period.end}
+    lacking = len(came.difference(learners.unique(), map(str, rows["userid"].unique())))
+    if lacking < max(_SMALLEST_GROUP, len(came) / 5):
+        return None
+    text = _(
+        "The last file lacks %d people who were in the course then. Download the log of all groups."
+    )
+    return text % lacking
 
 
 def _all_alike(cells: pl.Series) -> bool:

@@ -68,7 +68,7 @@ class WebServicesAdapter(Adapter):
             for task in tasks_of(course, reports)
         ]
         gap = omissions.of_grade_items(course)
-        yield Page(_frame(rows, Stream.ASSESSMENTS), whole=True, gap=gap)
+        yield Page(_frame(rows, Stream.ASSESSMENTS), whole=bool(course.reports), gap=gap)
 
     def submissions(self, cursor: Cursor | None, window: Period) -> Iterator[Page]:
         reader = Submissions(self._course, cursor or {}, Ration(window.end), window.end)

@@ -47,7 +47,12 @@ class Submissions:
         by_student = {one.userid: {g.id: g for g in one.gradeitems} for one in self._reports}
         touched = self._touched_assignments()
         closed = {one.instance for one in self._course.open_modules("assign")} - touched.keys()
-        for task in tasks_of(self._course, self._reports):
+        tasks = tasks_of(self._course, self._reports)
+        # The marks of a task that has gone go too, so one that comes back is read anew.
+        self._progress = {
+            one.id: self._progress[one.id] for one in tasks if one.id in self._progress
+        }
+        for task in tasks:
             grades = {
                 student: theirs.get(task.grade_item or 0) for student, theirs in by_student.items()
             }
