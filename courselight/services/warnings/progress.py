@@ -18,6 +18,7 @@ from courselight.services.freshness import Freshness, course_now, freshness
 from courselight.services.knowledge.path import PathItem, unopened_on_path
 from courselight.services.practice.overview import Standing as Topic
 from courselight.services.practice.overview import overview
+from courselight.services.practice.settings import practice_settings
 from courselight.services.site import Site
 from courselight.services.warnings.coursework import Work, as_the_student_knows_it
 from courselight.services.warnings.timing import data_date, last_day_of
@@ -61,6 +62,11 @@ def progress_of(site: Site, viewer: Viewer, student: Membership) -> Progress:
     as_student = replace(viewer, membership=student, role=Role.STUDENT)
     topics = overview(site, as_student).topics if Feature.PRACTICE in viewer.features else []
     with site.database.read() as session:
+        if (
+            viewer.person_id != student.person_id
+            and practice_settings(session, course.id).anonymous
+        ):
+            topics = []
         fresh = freshness(session, course)
         as_of = data_date(site, course, fresh)
         if as_of is None or (course.starts_at and as_of <= course.starts_at):
