@@ -55,11 +55,7 @@ class Viewer:
 
     @property
     def sees_whole_class(self) -> bool:
-        limited = self.membership.limited_to_groups
-        # An assistant may be limited without our knowing, so only a clear "no" opens the class.
-        return self.can(Permission.SEE_STUDENTS) and (
-            limited is False or (limited is None and self.role is Role.INSTRUCTOR)
-        )
+        return self.can(Permission.SEE_STUDENTS) and is_unlimited(self.membership)
 
     def can(self, permission: Permission, feature: Feature | None = None) -> bool:
         granted = permission is Permission.ENTER or permission in _GRANTS.get(self.role, ())
@@ -70,6 +66,13 @@ class Viewer:
             raise NotAllowedError(_("Your role in this course does not open this page."))
         if not self.can(permission, feature):
             raise NotAllowedError(_("This part of Courselight is switched off here."))
+
+
+def is_unlimited(staff: Membership) -> bool:
+    """Of the LMS's word and an instructor's, the stricter stands."""
+    limits = {staff.limited_to_groups, staff.limited_by_instructor}
+    # An assistant may be limited without our knowing, so only a clear "no" opens the class.
+    return True not in limits and (False in limits or staff.role is Role.INSTRUCTOR)
 
 
 def current_students(course_id: int) -> ColumnElement[bool]:

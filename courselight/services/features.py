@@ -20,7 +20,10 @@ class Feature(StrEnum):
 DESCRIPTIONS = {
     Feature.WARNINGS: (
         N_("Early warnings"),
-        N_("A weekly list, for staff, of students who may need help, with the reasons."),
+        N_(
+            "A weekly list, for staff, of students who may need help, with the reasons. "
+            "Each student gets a page on their own progress."
+        ),
     ),
     Feature.PRACTICE: (
         N_("Practice"),

@@ -82,9 +82,7 @@ def _update(membership: Membership, entries: list[Member], now: datetime) -> Non
     if groups := _stated(entry.groups for entry in current):
         membership.groups = sorted(set().union(*groups))
     if limits := _stated(entry.limited_to_groups for entry in current):
-        # An assistant's limit may be an instructor's own, so only an instructor lifts it.
-        kept = membership.role is Role.ASSISTANT and bool(membership.limited_to_groups)
-        membership.limited_to_groups = kept or all(limits)
+        membership.limited_to_groups = all(limits)
     if enrolments := _stated(entry.enrolled_at for entry in entries):
         membership.enrolled_at = min(enrolments)
     if visits := _stated([membership.last_access_at, *(one.last_access_at for one in entries)]):

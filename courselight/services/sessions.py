@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import and_, bindparam, select
+from sqlalchemy import and_, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from courselight.roles import Role
 from courselight.services.access import Viewer
-from courselight.services.features import course_features
+from courselight.services.features import Feature
 from courselight.services.site import Site
 from courselight.services.tokens import hash_token, new_token
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.platforms import Deployment, Platform
-from courselight.store.tables.sessions import LaunchSession
+from courselight.store.tables.sessions import DisabledFeature, LaunchSession
 
 SESSION_LIFE = timedelta(hours=8)
 
 _FIND = (
-    select(LaunchSession, Course, Membership)
+    select(Course, Membership, LaunchSession.role, LaunchSession.language, LaunchSession.framed_by)
+    .add_columns(select(func.aggregate_strings(DisabledFeature.feature, " ")).scalar_subquery())
+    .select_from(LaunchSession)
     .join(Course, Course.id == LaunchSession.course_id)
     .join(Deployment, Deployment.id == Course.deployment_id)
     .join(Platform, Platform.id == Deployment.platform_id)
@@ -74,10 +76,10 @@ def find_visit(site: Site, token: str, course_id: int) -> Visit | None:
     wanted = {"token_hash": hash_token(token), "course_id": course_id, "now": site.now()}
     with site.database.read() as session:
         row = session.execute(_FIND, wanted).first()
-        if row is None:
-            return None
-        launch, course, membership = row
-        # Staff rights follow the roster at once; a teacher who switched role stays a student.
-        role = Role.STUDENT if launch.role is Role.STUDENT else membership.role
-        viewer = Viewer(course, membership, role, course_features(session, course))
-        return Visit(viewer, launch.language, launch.framed_by)
+    if row is None:
+        return None
+    course, membership, launched_as, language, framed_by, disabled = row
+    # Staff rights follow the roster at once; a teacher who switched role stays a student.
+    role = Role.STUDENT if launched_as is Role.STUDENT else membership.role
+    features = frozenset(Feature).difference(course.features_off, (disabled or "").split())
+    return Visit(Viewer(course, membership, role, features), language, framed_by)

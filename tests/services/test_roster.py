@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from courselight.roles import Role
+from courselight.services.access import is_unlimited
 from courselight.services.roster import Member, apply_roster
 from courselight.store.tables.courses import Membership, Person
 from tests.support.factories import enrol, make_course
@@ -71,10 +72,9 @@ def test_an_enrolment_that_ends_later_has_not_ended(site, course):
     assert apply(site, course, ada)["ada"].left_at is None
 
 
-def test_no_roster_lifts_the_limit_that_an_instructor_put_on_an_assistant(site, course):
-    staff = {"ta": Role.ASSISTANT, "teacher": Role.INSTRUCTOR}
-    for name, role in staff.items():
-        enrol(site, course, role, lms_id=name, limited_to_groups=True)
-    free = (Member(lms_id=name, role=role, limited_to_groups=False) for name, role in staff.items())
+def test_a_roster_lifts_the_lmss_limit_on_an_assistant_but_not_an_instructors(site, course):
+    enrol(site, course, Role.ASSISTANT, lms_id="by-lms", limited_to_groups=True)
+    enrol(site, course, Role.ASSISTANT, lms_id="by-hand", limited_by_instructor=True)
+    free = (Member(lms_id=name, limited_to_groups=False) for name in ("by-lms", "by-hand"))
     after = apply(site, course, *free)
-    assert (after["ta"].limited_to_groups, after["teacher"].limited_to_groups) == (True, False)
+    assert (is_unlimited(after["by-lms"]), is_unlimited(after["by-hand"])) == (True, False)

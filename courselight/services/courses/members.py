@@ -67,7 +67,7 @@ def correct_member(site: Site, viewer: Viewer, person_id: int, correction: Corre
         if correction in (Correction.WHOLE_CLASS, Correction.OWN_GROUPS):
             if not viewer.sees_whole_class or member.role is not Role.ASSISTANT:
                 raise NotAllowedError(_("You cannot change whom this person sees."))
-            member.limited_to_groups = correction is Correction.OWN_GROUPS
+            member.limited_by_instructor = correction is Correction.OWN_GROUPS
         elif member.role is not Role.STUDENT:
             raise InputError(_("The LMS does not list this person as a student."))
         else:

@@ -1,15 +1,13 @@
 """A quiz's results as a CSV file: a row for each attempt, and for each student without one."""
 
-import csv
 from datetime import datetime
-from io import StringIO
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.services.access import Viewer
 from courselight.services.quizzes.results import results_of
 from courselight.services.site import Site
-from courselight.services.warnings.export import as_text
+from courselight.services.spreadsheets import as_text, csv_file
 from courselight.store.tables.quizzes import Attempt
 
 
@@ -37,6 +35,4 @@ def export_results(site: Site, viewer: Viewer, key: str) -> bytes:
             [*who, number, *cells(attempt), _("Yes") if attempt is student.best else ""]
             for number, attempt in enumerate(student.attempts, start=1)
         ] or [[*who, "", _("Not started"), *[""] * 6]]
-    file = StringIO()
-    csv.writer(file, quoting=csv.QUOTE_ALL).writerows(rows)
-    return file.getvalue().encode("utf-8-sig")
+    return csv_file(rows)

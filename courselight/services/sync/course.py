@@ -15,6 +15,7 @@ from courselight.records.streams import Stream
 from courselight.services.freshness import course_now
 from courselight.services.history.finished import is_only_history
 from courselight.services.jobs.queue import enqueue
+from courselight.services.lti.connections import connected_course
 from courselight.services.site import Site
 from courselight.services.sources import ensure_source, known_kinds, lock_course
 from courselight.services.sync.alignment import aligned_course
@@ -30,6 +31,8 @@ log = logging.getLogger(__name__)
 
 def sync_course(site: Site, course_id: int) -> None:
     """Store what is new and queue the analysis. A source's failure is raised only after that."""
+    if connected_course(site, course_id) is None:
+        return
     course, sources = _begin(site, course_id)
     failures = [failure for source in sources for failure in _sync_source(site, course, source)]
     with site.database.write() as session:

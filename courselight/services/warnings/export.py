@@ -1,24 +1,17 @@
-"""The class, most urgent first, as a CSV file in which a spreadsheet runs and rewrites nothing."""
+"""The class, most urgent first, as a CSV file."""
 
-import csv
-import re
 from datetime import datetime
-from io import StringIO
 
 from courselight.analytics.warnings.reasons import describe
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
 from courselight.services.site import Site
+from courselight.services.spreadsheets import as_text, csv_file
 from courselight.services.warnings.history import DISMISSAL_NAMES
 from courselight.services.warnings.shortlist import shortlist
 from courselight.services.warnings.standings import BAND_NAMES, Standing, reasons_of
 from courselight.services.warnings.status import status_of
-
-# Where the list separator is a semicolon or a tab, a cell can also begin after one of those.
-_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
-# Leading zeros, more digits than a spreadsheet keeps, exponents, and what passes for a date.
-_MISREAD = re.compile(r"0\d+|\d{12,}|\d+[eE]\d+|\d+([-/.:]\d+)+")
 
 
 def export_class(site: Site, viewer: Viewer) -> bytes:
@@ -49,13 +42,6 @@ def export_class(site: Site, viewer: Viewer) -> bytes:
         moments = [until, contact.made_at if contact else None, status.as_of]
         return [*map(as_text, texts), *map(day, moments)]
 
-    file = StringIO()
-    writer = csv.writer(file, quoting=csv.QUOTE_ALL)
     headings = [_("Name"), _("LMS id"), _("Band"), _("On your list"), _("Change"), _("Reasons")]
     headings += [_("Dismissed"), _("Snoozed until"), _("Last contact"), _("Data up to")]
-    writer.writerows([headings, *map(row, chosen.everyone)])
-    return file.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
-
-
-def as_text(cell: str) -> str:
-    return f"'{cell}" if _MISREAD.fullmatch(cell) else _FORMULA.sub(r"\1'", cell)
+    return csv_file([headings, *map(row, chosen.everyone)])

@@ -82,7 +82,8 @@ class Membership(Base):
     test_user: Mapped[bool] = mapped_column(default=False)
     excluded: Mapped[bool] = mapped_column(default=False)  # marked as not a student by staff
     groups: Mapped[list[str] | None]  # ids of sections or groups; null while unknown
-    limited_to_groups: Mapped[bool | None]  # for staff; null while unknown
+    limited_to_groups: Mapped[bool | None]  # for staff, as the LMS says; null while unknown
+    limited_by_instructor: Mapped[bool | None]
     enrolled_at: Mapped[datetime | None]
     left_at: Mapped[datetime | None]
     last_access_at: Mapped[datetime | None]  # to the course in the LMS

@@ -10,7 +10,7 @@ from courselight.clock import timezone_names
 from courselight.errors import InputError
 from courselight.i18n import N_, _, ngettext
 from courselight.services import features
-from courselight.services.access import Permission, Viewer
+from courselight.services.access import Permission, Viewer, is_unlimited
 from courselight.services.courses import copying, members, settings
 from courselight.services.freshness import freshness
 from courselight.services.grades import columns
@@ -87,7 +87,9 @@ def send_grades(site: Site, viewer: Viewer) -> ResponseReturnValue:
 def people(site: Site, viewer: Viewer) -> ResponseReturnValue:
     search = request.args.get("search", "")
     listed = members.list_members(site, viewer, search)
-    return render_template("settings/people.html", members=listed, search=search)
+    return render_template(
+        "settings/people.html", members=listed, search=search, is_unlimited=is_unlimited
+    )
 
 
 @blueprint.post("/people/<int:person_id>")

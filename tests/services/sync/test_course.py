@@ -13,6 +13,7 @@ from courselight.records.rollup import daily_activity
 from courselight.records.streams import Stream
 from courselight.roles import Role
 from courselight.services.freshness import freshness
+from courselight.services.platforms import set_enabled
 from courselight.services.sources import (
     SourceKind,
     connect_source,
@@ -28,8 +29,10 @@ from courselight.store.records import load_events, load_records
 from courselight.store.tables.activity import ActivityDay, EventWeek
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.jobs import Job
+from courselight.store.tables.platforms import Platform
 from tests.support.bundles import TABLES, write_bundle
-from tests.support.factories import enrol, make_course
+from tests.support.factories import enrol, make_course, rows
+from tests.support.warnings import connected_course, write_class
 
 NOON = datetime(2026, 3, 4, 12, tzinfo=UTC)
 
@@ -399,3 +402,10 @@ def test_a_large_class_is_rolled_up_as_its_bundle_would_be(site, course, connect
     stored = records(site, course)
     direct = daily_activity(events.with_columns(course=pl.lit(str(course.id))), stored.courses)
     assert sorted(stored.activity.drop("learner").rows()) == sorted(direct.drop("learner").rows())
+
+
+def test_a_sync_that_was_queued_reads_nothing_once_its_platform_is_off(site, tmp_path):
+    course = connected_course(site, write_class(tmp_path / "class"))
+    set_enabled(site, rows(site, Platform)[0].id, enabled=False)
+    sync_course(site, course.id)
+    assert not rows(site, Membership, course_id=course.id)

@@ -76,6 +76,7 @@ def upgrade() -> None:
         sa.Column("excluded", sa.Boolean(), nullable=False),
         sa.Column("groups", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("limited_to_groups", sa.Boolean(), nullable=True),
+        sa.Column("limited_by_instructor", sa.Boolean(), nullable=True),
         sa.Column("enrolled_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("left_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("last_access_at", sa.DateTime(timezone=True), nullable=True),

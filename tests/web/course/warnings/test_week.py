@@ -7,7 +7,7 @@ from io import StringIO
 import pytest
 
 from courselight.roles import Role
-from courselight.services.warnings.export import as_text
+from courselight.services.spreadsheets import as_text
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.follow_ups import FollowUp
 from courselight.store.tables.warnings import Prediction
