@@ -15,6 +15,7 @@ from courselight.store.tables.sessions import DisabledFeature
 class Feature(StrEnum):
     WARNINGS = "warnings"
     PRACTICE = "practice"
+    STYLES = "styles"
 
 
 DESCRIPTIONS = {
@@ -28,6 +29,10 @@ DESCRIPTIONS = {
     Feature.PRACTICE: (
         N_("Practice"),
         N_("Short question sessions that bring each question back before it is forgotten."),
+    ),
+    Feature.STYLES: (
+        N_("Study habits"),
+        N_("What each student does more and less than the class, and learning styles."),
     ),
 }
 

@@ -11,6 +11,7 @@ from courselight.cli.lazy_group import LazyGroup
     summaries={
         "courses": "The courses that each learner may want next, and why.",
         "recall": "The chance of each answer being right, from earlier answers alone.",
+        "styles": "Each learner's study habits or learning style, and why.",
         "warnings": "Who was at risk on a given day of each course, and why.",
     },
 )

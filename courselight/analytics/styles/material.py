@@ -1,0 +1,64 @@
+"""A course's material in the terms of the twelve features, and what a student might open next."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from heapq import nsmallest
+
+import polars as pl
+
+from courselight.analytics.styles.features import SMALLEST_CLASS
+from courselight.analytics.styles.results import Ground, Suggestion
+from courselight.analytics.styles.vocabulary import RULES
+from courselight.records.activity_classes import style_feature
+
+_USES = ("", ":attempt", ":review", ":response", ":post")
+_KEPT = 10  # more than a page shows, so that style has equals to order
+
+
+def item_features(items: pl.DataFrame) -> dict[str, tuple[str, ...]]:
+    """What can be done with each item that students see, in the course's order."""
+    kind = pl.col("kind")
+    uses = (pl.when(kind.str.contains(":")).then(kind).otherwise(kind + use) for use in _USES)
+    features = pl.concat_list(style_feature(use).cast(pl.String) for use in uses)
+    shown = items.filter(pl.col("visible").ne_missing(False)).sort("position", "item")
+    return {
+        item: tuple(sorted(set(filter(None, found))))
+        for item, found in shown.select("item", features).iter_rows()
+    }
+
+
+def material_mix(material: Iterable[Sequence[str]]) -> dict[str, list[int]]:
+    """How many items or questions the rules count towards each pole."""
+    mix = {dimension: [0, 0] for dimension in RULES}
+    for features in material:
+        for dimension, rule in RULES.items():
+            for side in {rule[feature] for feature in features if feature in rule}:
+                mix[dimension][side > 0] += 1
+    return mix
+
+
+def suggest(
+    learners: Sequence[str], items: dict[str, tuple[str, ...]], opened: Iterable[tuple[str, str]]
+) -> dict[str, list[Suggestion]]:
+    """Chosen by what the class and the student have opened. Style plays no part."""
+    readers: dict[str, set[str]] = defaultdict(set)
+    for learner, item in opened:
+        readers[item].add(learner)
+    usable = sorted((item for item in items if items[item]), key=lambda item: -len(readers[item]))
+
+    def ground(learner: str, item: str) -> Ground:
+        if learner in readers[item]:
+            return Ground.OPENED_BEFORE
+        if len(readers[item]) < SMALLEST_CLASS:
+            return Ground.IN_THE_COURSE
+        most = 2 * len(readers[item]) > len(learners)
+        return Ground.MOST_OPENED if most else Ground.SOME_OPENED
+
+    return {
+        learner: nsmallest(
+            _KEPT,
+            (Suggestion(item, items[item], ground(learner, item)) for item in usable),
+            key=lambda suggestion: suggestion.ground,
+        )
+        for learner in learners
+    }

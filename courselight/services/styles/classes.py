@@ -1,0 +1,107 @@
+"""The habits of the students whom a member of staff may see."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+
+from sqlalchemy import select
+
+from courselight.analytics.styles.results import Push, Reading, Verdict
+from courselight.services.access import Viewer, visible_students
+from courselight.services.site import Site
+from courselight.services.styles.students import Scale, scales_of
+from courselight.store.tables.courses import Membership, Person
+from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
+
+_TRAITS = 3
+
+
+@dataclass(frozen=True)
+class Student:
+    id: int
+    name: str
+    group: int | None
+    scales: list[Scale]
+
+
+@dataclass(frozen=True)
+class Group:
+    number: int | None  # None for those who are in none
+    students: list[Student]
+
+    @property
+    def traits(self) -> list[Push]:
+        """The habits that set it apart, the weightiest first."""
+        pushes = (
+            Push(same[0].features, fmean(p.value for p in same), fmean(p.standing for p in same))
+            for scales in zip(*(student.scales for student in self.students), strict=True)
+            for same in by_habit(scale.estimate for scale in scales)
+        )
+        unusual = (push for push in pushes if push.level != "usual")
+        ranked = sorted(unusual, key=lambda push: -abs(push.value))
+        return list({push.features: push for push in ranked}.values())[:_TRAITS]
+
+
+@dataclass(frozen=True)
+class ClassHabits:
+    students: list[Student]
+    run: StyleRun | None
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        stored = self.run.verdicts if self.run else {}
+        return {name: Verdict.model_validate(verdict) for name, verdict in stored.items()}
+
+    @property
+    def with_scores(self) -> int:
+        return sum(any(scale.said for scale in student.scales) for student in self.students)
+
+    @property
+    def groups(self) -> list[Group]:
+        numbers = {student.group for student in self.students}
+        return [
+            Group(number, [student for student in self.students if student.group == number])
+            for number in sorted(numbers, key=lambda number: (number is None, number))
+        ]
+
+    def scales(self, dimension: str) -> list[Scale]:
+        return [s for student in self.students for s in student.scales if s.dimension == dimension]
+
+    def sides(self, dimension: str) -> Counter[int | None]:
+        return Counter(scale.side for scale in self.scales(dimension))
+
+    def pushes(self, dimension: str) -> list[list[Push]]:
+        return by_habit(scale.estimate for scale in self.scales(dimension))
+
+
+def by_habit(readings: Iterable[Reading]) -> list[list[Push]]:
+    """Everyone's pushes, habit by habit, with the weightiest habit first."""
+    found = defaultdict(list)
+    for reading in readings:
+        for push in reading.pushes:
+            found[push.features].append(push)
+    return sorted(found.values(), key=lambda pushes: -sum(abs(push.value) for push in pushes))
+
+
+def class_habits(site: Site, viewer: Viewer) -> ClassHabits:
+    course_id = viewer.course.id
+    with site.database.read() as session:
+        scores = defaultdict(list)
+        for score in session.scalars(select(StyleScore).filter_by(course_id=course_id)):
+            scores[score.person_id].append(score)
+        rows = session.execute(
+            select(Person, StyleProfile.group_number, StyleProfile.readings)
+            .join(Membership, Membership.person_id == Person.id)
+            .outerjoin(
+                StyleProfile,
+                (StyleProfile.course_id == course_id) & (StyleProfile.person_id == Person.id),
+            )
+            .where(visible_students(session, viewer))
+            .order_by(Person.name, Person.id)
+        )
+        students = [
+            Student(who.id, who.name or who.lms_id, group, scales_of(readings, scores[who.id]))
+            for who, group, readings in rows
+        ]
+        return ClassHabits(students, session.get(StyleRun, course_id))

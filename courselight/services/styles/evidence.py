@@ -1,0 +1,111 @@
+"""What the analysis of one course reads from the store."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import polars as pl
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from courselight.analytics.styles import features
+from courselight.analytics.styles.material import item_features
+from courselight.analytics.styles.selection import Example
+from courselight.records import schemas
+from courselight.services.access import current_students
+from courselight.services.features import Feature
+from courselight.store.frames import fetch
+from courselight.store.records import load_events
+from courselight.store.tables.activity import Item
+from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.platforms import Deployment
+from courselight.store.tables.practice import Answer, PracticeSession
+from courselight.store.tables.questions import Question, QuestionVersion
+from courselight.store.tables.styles import Origin, StyleProfile, StyleScore
+
+_STUDENTS_AT_ONCE = 250
+_ITEMS = pl.Schema({name: schemas.ITEMS[name] for name in ("item", "kind", "position", "visible")})
+_ANSWERS = pl.Schema(
+    {
+        "learner": pl.String(),
+        "session": pl.Int64(),
+        "started_at": schemas.TIME,
+        "answered_at": schemas.TIME,
+        "focus": pl.String(),
+    }
+)
+
+Scores = dict[str, dict[str, float]]  # by learner and dimension
+
+
+@dataclass(frozen=True)
+class Evidence:
+    learners: list[str]
+    behaviour: features.Behaviour
+    items: dict[str, tuple[str, ...]]
+    questions: list[tuple[str, ...]]  # the feature of each tagged one
+    opened: list[tuple[str, str]]  # learner and item
+
+
+def gather(session: Session, course_id: int) -> Evidence:
+    people = session.scalars(select(Membership.person_id).where(current_students(course_id))).all()
+    listed = select(Item.item, Item.kind, Item.position, Item.visible).filter_by(
+        course_id=course_id
+    )
+    items = fetch(session, listed, _ITEMS)
+    tallies, opened = [features.tally_answers(_answers(session, course_id))], []
+    for first in range(0, len(people), _STUDENTS_AT_ONCE):
+        events = load_events(session, course_id, people[first : first + _STUDENTS_AT_ONCE])
+        tallies.append(features.tally_events(events, items))
+        opened += events.select("learner", "item").drop_nulls().unique().rows()
+    tags = select(Question.focus).filter_by(course_id=course_id, removed_at=None, draft=False)
+    return Evidence(
+        learners=list(map(str, people)),
+        behaviour=features.behaviour(pl.concat(tallies)),
+        items=item_features(items),
+        questions=[(features.FEATURE_OF_FOCUS[focus],) for focus in session.scalars(tags) if focus],
+        opened=opened,
+    )
+
+
+def labels(session: Session, platform_id: int, course_id: int) -> tuple[Scores, list[Example]]:
+    """This course's scores, and the labelled students of the platform's other courses."""
+    member = (
+        Membership.course_id == StyleScore.course_id,
+        Membership.person_id == StyleScore.person_id,
+    )
+    given = (
+        select(StyleScore, Course.features_off)
+        .join(Course, Course.id == StyleScore.course_id)
+        .join(Course.deployment)
+        .where(Deployment.platform_id == platform_id, *member, Membership.is_student)
+        .where(StyleScore.origin != Origin.CORRECTION)
+    )
+    scores: dict[int, Scores] = defaultdict(lambda: defaultdict(dict))
+    preferred = list(Origin).index
+    for one, off in sorted(session.execute(given), key=lambda row: preferred(row[0].origin)):
+        if Feature.STYLES not in off:
+            scores[one.course_id][str(one.person_id)].setdefault(one.dimension, one.score)
+    own = scores.pop(course_id, {})
+    profiles = select(StyleProfile.course_id, StyleProfile.person_id, StyleProfile.features)
+    return own, [
+        Example(str(course), str(person), values, scores[course][str(person)])
+        for course, person, values in session.execute(
+            profiles.where(StyleProfile.course_id.in_(scores))
+        )
+        if values and str(person) in scores[course]
+    ]
+
+
+def _answers(session: Session, course_id: int) -> pl.DataFrame:
+    sitting = PracticeSession
+    answers = (
+        select(
+            sitting.person_id, sitting.id, sitting.started_at, Answer.answered_at, Question.focus
+        )
+        .join(Answer, Answer.session_id == sitting.id)
+        .join(QuestionVersion, QuestionVersion.id == Answer.version_id)
+        .join(QuestionVersion.question)
+        .join(Membership, Membership.person_id == sitting.person_id)
+        .where(sitting.course_id == course_id, Answer.counts, current_students(course_id))
+    )
+    return fetch(session, answers, _ANSWERS)
