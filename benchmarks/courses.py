@@ -33,8 +33,8 @@ ABLATIONS = {
     "no crossing": replace(Design(), inner=False, hadamard=False),
     "inner product only": replace(Design(), hadamard=False),
     "Hadamard product only": replace(Design(), inner=False),
+    **{f"length {length}": replace(Design(), length=length) for length in (5, 20)},
     **{f"size {size}": replace(Design(), size=size) for size in (64, 128)},
-    **{f"length {length}": replace(Design(), length=length) for length in (5, 20, 30)},
 }
 
 
@@ -91,13 +91,13 @@ def public(folder=PUBLIC):
         f"Recall@10 {recall(rows, wanted, 10):.3f}  "
         f"training {training:.0f} s  ranking {ranking:.0f} s"
     )
-    print("CRM-SLIE    ", crm_slie_alone(runs, past, wanted, PAPER, epochs=6))
+    print("CRM-SLIE    ", crm_slie_alone(runs, past, wanted, PAPER, epochs=4))
 
 
 def ablations(folder=PUBLIC):
     split = public_split(Path(folder))
     for name, design in ABLATIONS.items():
-        print(f"{name:22}", crm_slie_alone(*split, design, epochs=4), flush=True)
+        print(f"{name:22}", crm_slie_alone(*split, design, epochs=3), flush=True)
 
 
 def simulated(courses, categories, students, seed):

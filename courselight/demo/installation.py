@@ -6,6 +6,7 @@ from threading import Lock
 from sqlalchemy import select, update
 
 from courselight.demo.catalogue import Catalogue, Offering
+from courselight.demo.next_courses import add_catalogue
 from courselight.demo.question_banks import SAMPLE_BANK, pictures_in, read_bank
 from courselight.errors import NotFoundError
 from courselight.lti.registration import PlatformDetails
@@ -52,6 +53,7 @@ class Installation:
             for offering in catalogue.offerings.values():
                 self.open_course(offering, None)
             self._import_past_terms()
+            add_catalogue(site, self._deployment.id, catalogue, lms.issuer)
 
     def open_course(self, offering: Offering, week: int | None) -> int:
         """The id of the tool's course, which is set up and synced when it is first asked for."""

@@ -16,6 +16,7 @@ class Feature(StrEnum):
     WARNINGS = "warnings"
     PRACTICE = "practice"
     STYLES = "styles"
+    RECOMMENDATIONS = "recommendations"
 
 
 DESCRIPTIONS = {
@@ -33,6 +34,10 @@ DESCRIPTIONS = {
     Feature.STYLES: (
         N_("Study habits"),
         N_("What each student does more and less than the class, and learning styles."),
+    ),
+    Feature.RECOMMENDATIONS: (
+        N_("Next courses"),
+        N_("Suggestions, for students, of courses to take next, each with its reason."),
     ),
 }
 

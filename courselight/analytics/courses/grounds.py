@@ -10,6 +10,7 @@ from courselight.analytics.courses.signals import Signals
 _OFTEN = 0.1  # the share of a course's students
 _ALIKE = 0.25
 _LOOKED_BACK = 8
+_RELATED = 4  # of each kind
 _LATELY = 30  # days
 
 
@@ -35,6 +36,15 @@ class Grounds:
             [Reason.POPULAR_NOW.value, Reason.POPULAR.value],
             Reason.AVAILABLE.value,
         )
+
+    def related(self, course: int, among: np.ndarray) -> list[tuple[int, Reason]]:
+        found: dict[int, Reason] = {}
+        for reason, links in self.links.items():
+            row = slice(links.indptr[course], links.indptr[course + 1])
+            others = links.indices[row][np.argsort(-links.data[row], kind="stable")]
+            for other in others[among[others]][:_RELATED]:
+                found.setdefault(int(other), reason)
+        return list(found.items())[: 2 * _RELATED]
 
     def of(self, learners: Places, courses: Places) -> tuple[np.ndarray, Places]:
         """For each pair, a reason and the learner's course that it rests on, or -1."""

@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from courselight.analytics.courses.grounds import Grounds
 from courselight.analytics.courses.history import Places
 from courselight.analytics.courses.replay import batches, stacked
 from courselight.analytics.courses.signals import SHORTLIST, Signals
@@ -15,6 +14,7 @@ SUGGESTIONS = pl.Schema(
         "learner": pl.String(),
         "rank": pl.Int64(),  # from 1
         "course": pl.String(),  # the run to enrol in
+        "category": pl.String(),
         "reason": pl.String(),
         "source": pl.String(),  # the learner's own run that the reason rests on, if any
     }
@@ -23,7 +23,7 @@ SUGGESTIONS = pl.Schema(
 
 def suggest(recommender: Recommender, top: int, progress: Progress) -> pl.DataFrame:
     signals = recommender.signals
-    history, grounds, runs = signals.history, Grounds(signals), runs_to_offer(signals)
+    history, grounds, runs = signals.history, recommender.grounds, _runs_to_offer(signals)
     everyone, parts = np.arange(len(history.learners)), []
     for batch in batches(len(everyone), history.courses):
         progress(batch.start / len(everyone))
@@ -41,7 +41,27 @@ def suggest(recommender: Recommender, top: int, progress: Progress) -> pl.DataFr
     return rows.with_columns(history.learners.gather(rows["who"])).select(SUGGESTIONS.names())
 
 
-def runs_to_offer(signals: Signals) -> pl.DataFrame:
+def for_newcomers(recommender: Recommender) -> pl.DataFrame:
+    """What to go by for a learner who was not ranked. For each run: its `standing` in popularity
+    from 0, a `reason` that holds for anyone, and the runs `related` to it, each with a reason."""
+    signals, grounds = recommender.signals, recommender.grounds
+    offers = _runs_to_offer(signals)
+    run_at = dict(offers.select("place", "course").iter_rows())
+    related = [
+        [(run_at[other], reason.value) for other, reason in grounds.related(place, signals.offered)]
+        for place in range(signals.catalogue.size)
+    ]
+    runs = signals.catalogue.runs
+    places = runs["place"].to_numpy()
+    spare = ~runs["course"].is_in(offers["course"].implode()).to_numpy()
+    return runs.select("course").with_columns(
+        standing=np.argsort(np.lexsort((spare, -signals.popularity[30][places]))),
+        reason=pl.Series(grounds.general[places]),
+        related=pl.Series([related[place] for place in places], dtype=pl.List(pl.List(pl.String))),
+    )
+
+
+def _runs_to_offer(signals: Signals) -> pl.DataFrame:
     """For each course on offer, the run that people are joining, or else the nearest in time."""
     history = signals.history
     joining = history.rows.select(course="run", weight=history.freshness(14))
@@ -58,6 +78,7 @@ def runs_to_offer(signals: Signals) -> pl.DataFrame:
         )
         .unique("place", keep="first", maintain_order=True)
         .select("place", "course")
+        .join(signals.catalogue.courses.select("place", "category"), "place")
     )
 
 

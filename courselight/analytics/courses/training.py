@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -10,6 +11,7 @@ from courselight.analytics.courses.blend import POPULARITY, STARTING_WEIGHTS, Bl
 from courselight.analytics.courses.catalogue import Catalogue
 from courselight.analytics.courses.crm_slie import CrmSlie, Design
 from courselight.analytics.courses.cuts import Cut, cuts
+from courselight.analytics.courses.grounds import Grounds
 from courselight.analytics.courses.gru import PlainGru
 from courselight.analytics.courses.history import History
 from courselight.analytics.courses.replay import Replay, importance, replay
@@ -30,6 +32,10 @@ class Recommender:
     signals: Signals
     blend: Blend
     report: Report
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        return Grounds(self.signals)
 
 
 def train(catalogue: Catalogue, history: History, progress: Progress) -> Recommender:

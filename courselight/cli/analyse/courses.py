@@ -59,7 +59,6 @@ def _verdict(report: Report) -> str:
 def _in_words(rows: pl.DataFrame, runs: pl.DataFrame) -> pl.DataFrame:
     titles = runs.select(source="course", title=pl.coalesce("title", "course " + pl.col("course")))
     rows = rows.join(titles, "source", "left", maintain_order="left")
-    rows = rows.join(runs.select("course", "category"), "course", maintain_order="left")
     key = ["reason", "title", "category"]
     cases = rows.select(key).unique()
     words = [describe(Reason(reason), *facts) for reason, *facts in cases.iter_rows()]

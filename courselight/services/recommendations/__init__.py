@@ -1,0 +1,1 @@
+"""Course recommendations. Only `bundle_reading` and `ranking` load Polars or a model."""
