@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
-from functools import cache
 from typing import Annotated, Any
 
-from flask import current_app, render_template, request, url_for
+from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from jinja2 import Environment
 from pydantic import BaseModel, Field
 
 from courselight.errors import InputError
@@ -63,7 +61,6 @@ def _page(site: Site, viewer: Viewer, problem: str = "", selected: Sequence[int]
         topics=course_topics(site, viewer),
         search=_search(),
         query=_query(),
-        actions=_header_actions(current_app.jinja_env),
         problem=problem,
         selected=selected,
     )
@@ -79,8 +76,3 @@ def _query() -> dict[str, Any]:
 
 def _page_number() -> int:
     return request.args.get("page", 1, type=int)
-
-
-@cache
-def _header_actions(templates: Environment) -> list[str]:
-    return templates.list_templates(filter_func=lambda name: name.startswith("questions/actions/"))
