@@ -76,6 +76,9 @@ def test_only_staff_are_offered_unreleased_titles(site, room):
     with site.database.write() as session:
         later = site.now() + timedelta(days=1)
         session.execute(update(Topic).filter_by(title="Sealed").values(released_at=later))
+        earlier = site.now() - timedelta(days=1)
+        session.execute(update(Topic).filter_by(title="Cells").values(released_at=earlier))
+        session.execute(update(Course).values(launched_at=site.now()))
     admin = room.person(Role.LMS_ADMIN)
     with site.database.read() as session:
         staff, others = (
