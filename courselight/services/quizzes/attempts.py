@@ -1,6 +1,7 @@
 """Reading attempts and their questions."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Select, select
@@ -13,6 +14,7 @@ from courselight.practice.quizzes.modes import Mode
 from courselight.practice.quizzes.showing import Showing
 from courselight.services.access import Viewer
 from courselight.services.practice.memories import lock_student
+from courselight.services.questions.bank import usable_questions
 from courselight.services.quizzes.pause import refuse_during_exam
 from courselight.services.quizzes.timing import is_trying_out
 from courselight.services.site import Site
@@ -72,6 +74,15 @@ def items_of(session: Session, attempt: Attempt, position: int | None = None) ->
         Item(row, Showing(read_content(content), attempt.seed, row.position), key, title, links)
         for row, content, key, title, links in session.execute(wanted)
     ]
+
+
+def withdrawn(session: Session, attempt: Attempt, now: datetime) -> set[int]:
+    """The positions whose questions have since left practice, perhaps to be asked in an exam."""
+    if attempt.mode is Mode.EXAM:
+        return set()
+    positions = select(AttemptQuestion.position).filter_by(attempt_id=attempt.id)
+    gone = ~usable_questions(attempt.course_id, now)
+    return set(session.scalars(positions.join(QuestionVersion).join(Question).where(gone)))
 
 
 def item_at(session: Session, attempt: Attempt, position: int) -> Item:

@@ -9,7 +9,7 @@ from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.practice.questions.base import Fields
 from courselight.services.access import Viewer
-from courselight.services.quizzes.attempts import item_at, own_attempt
+from courselight.services.quizzes.attempts import Item, item_at, own_attempt, withdrawn
 from courselight.services.quizzes.closing import close
 from courselight.services.quizzes.learning import learn_from
 from courselight.services.quizzes.presenting import Posed, Reviewed, posed, reviewed
@@ -28,8 +28,8 @@ def show_turn(site: Site, viewer: Viewer, attempt_id: int, position: int | None 
     """With `position`, also the feedback on that question if it has been answered."""
     with site.database.read() as session:
         attempt = _drill(own_attempt(site, session, viewer, attempt_id))
-        item = item_at(session, attempt, position) if position else None
-        following = _first_unanswered(session, attempt)
+        item = _item_on_offer(site, session, attempt, position) if position else None
+        following = _first_unanswered(site, session, attempt)
         waiting = posed(item_at(session, attempt, following)) if following else None
     if item is None or item.row.score is None:
         return Turn(attempt, None, waiting)
@@ -40,19 +40,37 @@ def check_answer(site: Site, viewer: Viewer, attempt_id: int, position: int, sen
     """Only the first answer is kept. A repeat gets the first one's feedback."""
     with site.database.write() as session:
         attempt = _drill(own_attempt(site, session, viewer, attempt_id, lock=True))
-        item = item_at(session, attempt, position)
+        item = _item_on_offer(site, session, attempt, position)
         if item.row.score is None:
             item.row.response = {} if "pass" in sent else item.showing.read(sent)
             item.row.score = item.showing.content.mark(item.row.response)
             learn_from(site, session, viewer, [item])
-            if _first_unanswered(session, attempt) is None:
+            if _first_unanswered(site, session, attempt) is None:
                 close(session, attempt, site.now())
     return show_turn(site, viewer, attempt_id, position)
 
 
-def _first_unanswered(session: Session, attempt: Attempt) -> int | None:
-    first = select(func.min(AttemptQuestion.position))
-    return session.scalar(first.filter_by(attempt_id=attempt.id, score=None))
+def close_if_spent(site: Site, viewer: Viewer, attempt_id: int) -> None:
+    """Ends a run whose remaining questions have all been withdrawn."""
+    with site.database.read() as session:
+        attempt = own_attempt(site, session, viewer, attempt_id)
+        running = attempt.mode.marks_at_once and attempt.closed_at is None
+        if not running or _first_unanswered(site, session, attempt):
+            return
+    with site.database.write() as session:
+        close(session, own_attempt(site, session, viewer, attempt_id, lock=True), site.now())
+
+
+def _item_on_offer(site: Site, session: Session, attempt: Attempt, position: int) -> Item:
+    if position in withdrawn(session, attempt, site.now()):
+        raise NotFoundError(_("This question has been withdrawn. Reload the page to go on."))
+    return item_at(session, attempt, position)
+
+
+def _first_unanswered(site: Site, session: Session, attempt: Attempt) -> int | None:
+    first = select(func.min(AttemptQuestion.position)).filter_by(attempt_id=attempt.id, score=None)
+    passed_over = withdrawn(session, attempt, site.now())
+    return session.scalar(first.where(AttemptQuestion.position.not_in(passed_over)))
 
 
 def _drill(attempt: Attempt) -> Attempt:

@@ -1,16 +1,23 @@
 """How one attempt went, as far as the reader may know."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
 from courselight.practice.quizzes.modes import Mode
 from courselight.services.access import Viewer
-from courselight.services.quizzes.attempts import Item, items_of, own_attempt, own_attempts
+from courselight.services.quizzes.attempts import (
+    Item,
+    items_of,
+    own_attempt,
+    own_attempts,
+    withdrawn,
+)
 from courselight.services.quizzes.catalogue import sees_unreleased
 from courselight.services.quizzes.closing import close_own_overdue
 from courselight.services.quizzes.disclosure import EVERYTHING, Released, released
+from courselight.services.quizzes.drills import close_if_spent
 from courselight.services.quizzes.presenting import Reviewed, reviewed
 from courselight.services.site import Site
 from courselight.store.tables.quizzes import Attempt, Quiz
@@ -36,6 +43,7 @@ class Outcome:
 
 def open_attempt(site: Site, viewer: Viewer, attempt_id: int) -> tuple[Attempt, Quiz | None]:
     close_own_overdue(site, viewer)
+    close_if_spent(site, viewer, attempt_id)
     with site.database.read() as session:
         attempt = own_attempt(site, session, viewer, attempt_id)
         return attempt, session.get(Quiz, attempt.quiz_id) if attempt.quiz_id else None
@@ -47,16 +55,19 @@ def own_outcome(site: Site, viewer: Viewer, attempt: Attempt, quiz: Quiz | None)
         running = own_attempts(viewer).filter_by(mode=Mode.EXAM, closed_at=None)
         if attempt.mode is Mode.EXAM and session.scalar(running):
             shown = Released(shown.score, answers=False)  # they might be that exam's answers too
-        return outcome_of(site, session, attempt, shown)
+        return outcome_of(site, session, attempt, shown, withdrawn(session, attempt, site.now()))
 
 
 def released_to(site: Site, viewer: Viewer, quiz: Quiz) -> Released:
     return EVERYTHING if sees_unreleased(viewer) else released(quiz, site.now())
 
 
-def outcome_of(site: Site, session: Session, attempt: Attempt, shown: Released) -> Outcome:
+def outcome_of(
+    site: Site, session: Session, attempt: Attempt, shown: Released, left_out: Collection[int] = ()
+) -> Outcome:
     items = items_of(session, attempt)
-    in_detail = items if shown.answers and attempt.closed_at else []
+    told = [item for item in items if item.row.position not in left_out]
+    in_detail = told if shown.answers and attempt.closed_at else []
     return Outcome(
         answered=sum(bool(item.row.response) for item in items),
         marks=attempt.marks if shown.score else None,
