@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 
 from courselight.adapters.saved.formats import read_table
 from courselight.adapters.saved.table import ROW, SavedTable, row_error
@@ -28,12 +30,12 @@ _STUDENT_HEADERS = (
 )
 # A column that starts like a dimension is taken for one, so that a slip in it loses no scores.
 _POLE = re.compile("|".join(DIMENSIONS).replace("_", "|"))
-_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})([.,]0*)?")
+_PLAIN_MARKS = str.maketrans("\N{MINUS SIGN}\N{EN DASH},_", "--. ")
 
 
 def spelling(text: str) -> str:
     """The form in which ids, emails and names are compared."""
-    return " ".join(text.casefold().split())
+    return " ".join(normalize("NFKC", text).casefold().split())
 
 
 def read_scores(
@@ -99,10 +101,11 @@ def _dimension(name: str | None) -> str:
 
 
 def _score(text: str) -> int:
-    number = _WHOLE_NUMBER.fullmatch(re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", text))
-    if number is None or abs(int(number[1])) > LARGEST_SCORE:
-        raise InputError(_("%s is not a whole number from -11 to 11.") % _quoted(text))
-    return int(number[1])
+    with suppress(ValueError):
+        number = float(spelling(text).translate(_PLAIN_MARKS))
+        if number.is_integer() and abs(number) <= LARGEST_SCORE:
+            return int(number)
+    raise InputError(_("%s is not a whole number from -11 to 11.") % _quoted(text))
 
 
 def _quoted(text: str | None) -> str:

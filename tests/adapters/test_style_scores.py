@@ -22,6 +22,7 @@ def read(tmp_path):
     [
         "student,active_reflective,visual_verbal\n17,-5,11\n18,,N/A\n",
         "ILS\n\nName;Email;Active/Reflective;Visual - Verbal\nA;ANA@example.org;\u22125,0;+11\n",
+        "student,active_reflective,visual_verbal\n17,\uff0d\uff15,1.1e+01\n",
         "learner,dimension,score\n17,active_reflective,-5\n17,Visual-Verbal,11\n",
     ],
 )

@@ -15,7 +15,7 @@ from courselight.analytics.styles.methods import Floats
 
 _CORRELATED = 0.8  # Spearman
 _CLASSMATES = 32
-_WALKS_IF_CLOSE = 16  # from each classmate, where two estimates leave the top reason in doubt
+_MORE_WALKS = 12  # from each classmate, where two estimates leave the top reason in doubt
 _WALKS_AT_ONCE = 2048  # so that they stay in the processor's cache
 
 
@@ -52,7 +52,8 @@ def explain(
         second, first = np.sort(np.abs(values), axis=1)[:, -2:].T
         close = first - second < np.abs(once - again).max(axis=1)
         if close.any():
-            values[close] = walk(students[close], np.tile(background, (_WALKS_IF_CLOSE, 1)))
+            more = walk(students[close], np.tile(background, (_MORE_WALKS, 1)))
+            values[close] = np.average([values[close], more], axis=0, weights=[2, _MORE_WALKS])
     base = float(output(background).mean())
     if not np.allclose(base + values.sum(axis=1), output(students), rtol=0, atol=1e-9):
         raise ArithmeticError("The attributions do not sum to the model's output.")
@@ -69,13 +70,15 @@ def _walk(
     """The mean step for each group, over a walk from each start and the same in reverse order."""
     turns = random.permuted(np.tile(np.arange(len(groups)), (len(starts), 1)), axis=1)
     turns, starts = np.vstack([turns, len(groups) - 1 - turns]), np.vstack([starts, starts])
-    switched = np.zeros((len(turns), len(groups) + 1, students.shape[1]), dtype=bool)
+    switched = np.zeros((*turns.shape, students.shape[1]), dtype=bool)  # by walk, step and column
     for group, columns in enumerate(groups):
-        switched[:, :, columns] = (turns[:, [group]] < np.arange(len(groups) + 1))[:, :, None]
+        switched[:, :, columns] = (turns[:, [group]] <= np.arange(len(groups)))[:, :, None]
 
-    values, at_once = [], max(_WALKS_AT_ONCE // len(turns), 1)
+    at_start, at_once = output(starts)[:, None], max(_WALKS_AT_ONCE // len(turns), 1)
+    values = []
     for first in range(0, len(students), at_once):
         points = np.where(switched, students[first : first + at_once, None, None], starts[:, None])
-        steps = np.diff(output(points.reshape(-1, students.shape[1])).reshape(points.shape[:3]))
+        reached = output(points.reshape(-1, students.shape[1])).reshape(points.shape[:3])
+        steps = np.diff(reached, prepend=np.tile(at_start, (len(points), 1, 1)))
         values.append(np.take_along_axis(steps, turns[None], axis=2).mean(axis=1))
     return np.vstack(values)

@@ -67,9 +67,14 @@ def command(bundle: Path, out: Path) -> None:
 
 
 def _scores(tables: Bundle) -> dict[str, dict[str, float]]:
+    """Someone who took the questionnaire more than once gets their mean."""
+    given = tables.table("styles", required=False)
+    means = given.group_by("learner", "dimension").agg(pl.mean("score"))
+    if repeats := given.height - means.height:
+        output.report(f"Repeated scores of a learner, averaged: {repeats:,}")
     scores: dict[str, dict[str, float]] = defaultdict(dict)
-    for row in tables.table("styles", required=False).iter_rows(named=True):
-        scores[row["learner"]][row["dimension"]] = row["score"]
+    for learner, dimension, score in means.iter_rows():
+        scores[learner][dimension] = score
     if strangers := sorted(scores.keys() - set(tables.table("enrolments")["learner"])):
         output.report(
             f"Left out, with scores but no enrolment: {len(strangers):,}, such as {strangers[0]}"

@@ -13,6 +13,7 @@ from courselight.analytics.styles.selection import Example
 from courselight.records import schemas
 from courselight.services.access import current_students
 from courselight.services.features import Feature
+from courselight.services.practice.settings import practice_settings
 from courselight.store.frames import fetch
 from courselight.store.records import load_events
 from courselight.store.tables.activity import Item
@@ -108,4 +109,6 @@ def _answers(session: Session, course_id: int) -> pl.DataFrame:
         .join(Membership, Membership.person_id == sitting.person_id)
         .where(sitting.course_id == course_id, Answer.counts, current_students(course_id))
     )
+    if practice_settings(session, course_id).anonymous:  # staff see habits under a name
+        return _ANSWERS.to_frame()
     return fetch(session, answers, _ANSWERS)

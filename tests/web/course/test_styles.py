@@ -5,6 +5,10 @@ import pytest
 
 from courselight.analytics.styles.results import Push, Reading
 from courselight.roles import Role
+from courselight.services.practice.answering import answer
+from courselight.services.practice.settings import PracticeSettings, save_practice_settings
+from courselight.services.practice.starting import start_session
+from courselight.services.styles.analysis import analyse_course
 from courselight.services.styles.evidence import labels
 from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership
@@ -13,9 +17,9 @@ from courselight.store.tables.questions import Question
 from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
 from courselight.web.course.styles.plots import force, place
 from tests.support.clients import client_of, page_of, text_of
-from tests.support.factories import enrol, make_course, rows
+from tests.support.factories import enrol, make_course, rows, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
-from tests.support.practising import answer_rightly, fill_unshuffled
+from tests.support.practising import fill_unshuffled
 from tests.support.site import sqlite_only
 from tests.support.styles import SILENT, SKIPPER, score_file, write_habits
 from tests.support.warnings import change, connected_course, member
@@ -132,13 +136,22 @@ def test_an_assistant_sees_only_their_own_group(app, site, course):
     assert client.get(path(course, f"students/{other.person_id}")).status_code == 404
 
 
-def test_tagged_questions_count_as_material(site):
-    course = make_course(site)
+@pytest.mark.parametrize("anonymous", [False, True])
+def test_time_on_tagged_questions_counts_unless_practice_is_anonymous(
+    site, course, clock, anonymous
+):
+    instructor = viewer_of(site, enrol(site, course, Role.INSTRUCTOR))
+    save_practice_settings(site, instructor, PracticeSettings(anonymous=anonymous))
     fill_unshuffled(site, course, 1)
     change(site, Question, {"course_id": course.id}, focus="facts")
-    answer_rightly(site, enrol(site, course), 1)
-    refresh(site)
-    assert rows(site, StyleRun)[0].material["sensing_intuitive"] == [1, 0]
+    student = viewer_of(site, member(site, course, "2"))
+    session_id = start_session(site, student)
+    clock.advance(minutes=1)
+    answer(site, student, session_id, 1, {"choice": ["0"]})
+    analyse_course(site, course.id)
+    (run,) = rows(site, StyleRun)
+    assert ("ques_facts" in run.measured) is not anonymous
+    assert run.material["sensing_intuitive"] == [1, 1]
 
 
 @sqlite_only
