@@ -17,6 +17,7 @@ from courselight.practice.strategies import Strategy
 from courselight.services.access import Viewer
 from courselight.services.practice.memories import lock_student
 from courselight.services.practice.recording import GivenAnswer, log_answer
+from courselight.services.questions.bank import usable_questions
 from courselight.services.questions.materials import study_links
 from courselight.services.site import Site
 from courselight.store.prepared import Prepared
@@ -62,6 +63,7 @@ _STEPS: Select[*tuple[Any, ...]] = (
         PracticeSession.id == bindparam("session_id"),
         PracticeSession.person_id == bindparam("person"),
         PracticeSession.course_id == bindparam("course"),
+        usable_questions(bindparam("course"), bindparam("now")),  # it may be an exam's by now
     )
 )
 _ALL = Prepared(lambda _dialect: _STEPS.order_by(PracticeStep.position))
@@ -149,7 +151,7 @@ def _read_step(
 
 
 def _read(site: Site, viewer: Viewer, steps: Prepared, **which: int) -> list[_Row]:
-    whose = {"person": viewer.person_id, "course": viewer.course.id}
+    whose = {"person": viewer.person_id, "course": viewer.course.id, "now": site.now()}
     with site.database.engine.connect() as connection:
         return steps.rows(connection, which | whose)
 

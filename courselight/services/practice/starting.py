@@ -19,6 +19,17 @@ from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, Que
 
 RESUME_WITHIN = timedelta(hours=12)  # after that, a fresh plan serves better than the old one
 
+_STILL_TO_ASK = (
+    select(PracticeStep.position)
+    .join(QuestionVersion)
+    .join(Question)
+    .outerjoin(
+        Answer,
+        (Answer.session_id == PracticeStep.session_id) & (Answer.position == PracticeStep.position),
+    )
+    .where(PracticeStep.session_id == PracticeSession.id, Answer.id.is_(None))
+    .where(usable_questions(bindparam("course"), bindparam("now")))
+)
 _LATEST = (
     select(
         PracticeSession.id,
@@ -27,6 +38,7 @@ _LATEST = (
         PracticeSession.length,
         select(func.count()).where(Answer.session_id == PracticeSession.id).scalar_subquery(),
         PracticeSession.started_at,
+        _STILL_TO_ASK.exists(),
     )
     .filter_by(person_id=bindparam("person"), course_id=bindparam("course"))
     .where(PracticeSession.aim != Aim.ELSEWHERE)
@@ -46,10 +58,11 @@ class OpenSession:
 
 
 def find_open_session(connection: Connection, viewer: Viewer, now: datetime) -> OpenSession | None:
-    whose = {"person": viewer.person_id, "course": viewer.course.id}
+    whose = {"person": viewer.person_id, "course": viewer.course.id, "now": now}
     if row := connection.execute(_LATEST, whose).first():
-        latest = OpenSession(*row)
-        if latest.answered < latest.length and now - latest.started_at < RESUME_WITHIN:
+        *columns, unfinished = row
+        latest = OpenSession(*columns)
+        if unfinished and now - latest.started_at < RESUME_WITHIN:
             return latest
     return None
 

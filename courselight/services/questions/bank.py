@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import BindParameter, ColumnElement, and_, func, select
 from sqlalchemy.orm import Session
 
 from courselight.store.tables.courses import Course
@@ -19,12 +19,17 @@ class TopicListing:
     released_at: datetime | None
 
 
-def in_bank(course_id: int) -> ColumnElement[bool]:
+def in_bank(course_id: int | BindParameter[int]) -> ColumnElement[bool]:
     """The questions that staff work with: all but the removed ones."""
     return and_(Question.course_id == course_id, Question.removed_at.is_(None))
 
 
-def usable_questions(course_id: int, now: datetime, *, exam: bool = False) -> ColumnElement[bool]:
+def usable_questions(
+    course_id: int | BindParameter[int],
+    now: datetime | BindParameter[datetime],
+    *,
+    exam: bool = False,
+) -> ColumnElement[bool]:
     """The questions that students may be asked. Every query that offers one filters by this."""
     unreleased = select(Topic.id).where(Topic.course_id == course_id, Topic.released_at > now)
     usable = and_(
