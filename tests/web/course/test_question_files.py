@@ -120,3 +120,9 @@ def test_students_can_neither_export_nor_import(app, site, author):
     student = client_of(app, enrol(site, author.course, Role.STUDENT))
     assert student.get(f"{author.url}/export.xml").status_code == 403
     assert student.post(author.url).status_code == 403
+
+
+def test_the_import_page_keeps_the_questions_tab_marked(app, site):
+    author = Author(app, site)
+    marked = page_of(author.client.get(author.url)).select("nav.tabs [aria-current]")
+    assert [tab.text for tab in marked] == ["Questions"]
