@@ -24,7 +24,7 @@ class Aim(StrEnum):
     EXTRA = "extra"  # the same, beyond that time
     MISSED = "missed"  # what was last answered wrongly, rested or not
     AHEAD = "ahead"  # what was last answered rightly, before it is due
-    ELSEWHERE = "elsewhere"  # not planned here: the answers of a self-test or an exam
+    ELSEWHERE = "elsewhere"  # not planned here: from a self-test, an exercise or the competition
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from babel import Locale
 from babel.dates import format_timedelta
 from flask import (
     Blueprint,
-    current_app,
     g,
     get_template_attribute,
     redirect,
@@ -17,7 +16,6 @@ from flask import (
     url_for,
 )
 from flask.typing import ResponseReturnValue
-from jinja2 import Environment
 from pydantic import BaseModel, Field
 
 from courselight.errors import InputError
@@ -143,17 +141,6 @@ def answer(site: Site, viewer: Viewer, session_id: int, position: int) -> Respon
 def question_macro(question_type: str, name: str) -> Any:
     """Far cheaper than an `import` inside a macro, which Jinja repeats on every call."""
     return get_template_attribute(f"practice/types/{question_type}.html", name)
-
-
-@blueprint.app_template_global()
-def templates_in(folder: str) -> list[str]:
-    """By name. Other areas add to practice pages by putting a template in such a folder."""
-    return _templates_in(current_app.jinja_env, folder)
-
-
-@lru_cache
-def _templates_in(templates: Environment, folder: str) -> list[str]:
-    return templates.list_templates(filter_func=lambda name: name.startswith(f"{folder}/"))
 
 
 @blueprint.app_template_filter()
