@@ -34,12 +34,14 @@ def assess(
     model: WarningModel,
     *,
     live: bool = False,
+    clicks_from: Mapping[str, datetime] | None = None,
 ) -> pl.DataFrame:
     """A row for everyone enrolled at their course's time in `as_of`, from what was known by then.
 
     Pass `live` when the records hold nothing later than `as_of`, so that today's activity counts.
+    `clicks_from` names courses whose earlier clicks are unknown.
     """
-    snapshot = take_snapshot(records, as_of, live=live)
+    snapshot = take_snapshot(records, as_of, live=live, clicks_from=clicks_from)
     measures = measure(snapshot)
     if measures.is_empty():
         return ASSESSED.to_frame()

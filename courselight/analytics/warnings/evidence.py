@@ -40,13 +40,15 @@ def _never_used(code: str, topic: str, measure: str) -> _Finding:
     return _Finding(
         code,
         topic,
-        _quotable & (pl.col(measure) == 0) & (2 * users > pl.col("class_size")),
+        _quotable & _all_seen & (pl.col(measure) == 0) & (2 * users > pl.col("class_size")),
         {"users": users, "class_size": pl.col("class_size")},
     )
 
 
 _quotable = pl.col("class_size") >= _SMALLEST_CLASS
+_all_seen = ~pl.col("partly_watched")
 _silence = pl.col("silence")
+_unseen = (_silence >= SETTLING_DAYS) & pl.col("silent_days").is_null()
 _unusual_silence = (_silence >= SETTLING_DAYS) & (
     ~_quotable | (_silence > _silence.median().over("cohort"))
 )
@@ -57,12 +59,8 @@ _opened = pl.col("common_items_opened")
 
 # Within a topic, the first finding that holds speaks for it.
 _FINDINGS = (
-    _Finding(
-        "never_active",
-        "recent_activity",
-        (_silence >= SETTLING_DAYS) & pl.col("silent_days").is_null(),
-        {},
-    ),
+    _Finding("never_active", "recent_activity", _unseen & _all_seen, {}),
+    _Finding("inactive", "recent_activity", _unseen, {"days": pl.col("calendar_exposure")}),
     _Finding("inactive", "recent_activity", _unusual_silence, {"days": pl.col("silent_days")}),
     _fewer_days(
         "few_recent_days",
@@ -83,6 +81,7 @@ _FINDINGS = (
         "unopened_items",
         "materials",
         _quotable
+        & _all_seen
         & pl.col("coverage").is_not_null()
         & (_opened <= 0.75 * _opened.median().over("cohort"))
         & (pl.col("common_items") >= 3),

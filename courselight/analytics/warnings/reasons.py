@@ -31,10 +31,10 @@ _SENTENCES: dict[str, Callable[[Facts], str]] = {
         "Opened %(opened)s of the %(items)s items that most of the class has opened"
     ),
     "no_quizzes": lambda facts: _(
-        "Has not opened a quiz; %(users)s of %(class_size)s in the class have"
+        "No quiz activity; %(users)s of %(class_size)s in the class have some"
     ),
     "no_discussion": lambda facts: _(
-        "Has not opened a discussion; %(users)s of %(class_size)s in the class have"
+        "No discussion activity; %(users)s of %(class_size)s in the class have some"
     ),
     "repeating": lambda facts: _("Is taking this course again"),
     "missing_work": lambda facts: ngettext(

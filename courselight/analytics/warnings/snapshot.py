@@ -26,8 +26,8 @@ class Snapshot:
     """
 
     # row, cohort, course, learner, series, class_size, now, enrolled_at, progress, elapsed,
-    # joined_late, repeating, the days since starting (calendar_exposure, and in teaching days
-    # exposure) and since the roster's last visit (calendar_absence and absence)
+    # joined_late, partly_watched, repeating, the days since starting (calendar_exposure, and in
+    # teaching days exposure) and since the roster's last visit (calendar_absence and absence)
     learners: pl.DataFrame
     activity: pl.DataFrame  # row, cohort, age, calendar_age, item, kind, count
     assessments: pl.DataFrame  # cohort, assessment, due_at, weight, kind
@@ -35,19 +35,25 @@ class Snapshot:
 
 
 def take_snapshot(
-    records: CourseRecords, as_of: Mapping[str, datetime], *, live: bool = False
+    records: CourseRecords,
+    as_of: Mapping[str, datetime],
+    *,
+    live: bool = False,
+    clicks_from: Mapping[str, datetime] | None = None,
 ) -> Snapshot:
     """What was known of each course in `as_of` at its time, for the learners then enrolled.
 
     Activity is summed by day, so the day in progress could hide later events and is left out,
     unless `live` says that the records hold nothing later. The roster's last visit counts only
-    then too: looking back, it would tell who never came again.
+    then too: looking back, it would tell who never came again. Where a course's clicks are known
+    only from a time in `clicks_from`, its learners' activity is measured as if they came then.
     """
-    clocks = _clocks(records, as_of, live=live)
+    clocks = _clocks(records, as_of, clicks_from or {}, live=live)
     learners = _enrolled(records.enrolments, clocks, live=live)
     activity = (
         records.activity.lazy()
-        .join(clocks.lazy().select("course", "cohort", "last_day"), on="course")
+        .join(clocks.lazy().select("course", "cohort", "last_day", "watched_day"), on="course")
+        .filter((pl.col("day") >= pl.col("watched_day")).fill_null(True))
         .with_columns(calendar_age=_days_since("day"))
         .filter(pl.col("calendar_age").is_between(0, _LONGEST_MEMORY_DAYS), pl.col("count") > 0)
         .join(learners.lazy().select("cohort", "learner", "row"), on=["cohort", "learner"])
@@ -83,20 +89,32 @@ def course_periods(records: CourseRecords) -> pl.DataFrame:
     return courses.with_columns(end=stated_end.otherwise(pl.col("start") + USUAL_LENGTH))
 
 
-def _clocks(records: CourseRecords, as_of: Mapping[str, datetime], *, live: bool) -> pl.DataFrame:
-    times = pl.DataFrame(
-        {"course": list(as_of), "now": [time.astimezone(UTC) for time in as_of.values()]},
-        schema={"course": pl.String, "now": TIME},
-    )
+def _clocks(
+    records: CourseRecords,
+    as_of: Mapping[str, datetime],
+    clicks_from: Mapping[str, datetime],
+    *,
+    live: bool,
+) -> pl.DataFrame:
+    times = _by_course("now", as_of).join(_by_course("clicks_from", clicks_from), "course", "left")
+    watched_late = pl.col("clicks_from") > pl.col("start") + timedelta(days=1)
     courses = course_periods(records).join(times, on="course").sort("course")
     zones = courses["timezone"].unique().to_list()
     began = pl.min_horizontal("start", "now")
     return courses.with_row_index("cohort").with_columns(
         first_day=_local_day(began, zones),
+        watched_day=pl.when(watched_late).then(_local_day(pl.col("clicks_from"), zones)),
         last_day=_local_day(pl.col("now"), zones) - timedelta(days=0 if live else 1),
         progress=((pl.col("now") - began) / (pl.col("end") - pl.col("start")))
         .fill_null(0)
         .clip(0, 1),
+    )
+
+
+def _by_course(name: str, times: Mapping[str, datetime]) -> pl.DataFrame:
+    return pl.DataFrame(
+        {"course": list(times), name: [time.astimezone(UTC) for time in times.values()]},
+        schema={"course": pl.String, name: TIME},
     )
 
 
@@ -119,7 +137,8 @@ def _enrolled(enrolments: pl.DataFrame, clocks: pl.DataFrame, *, live: bool) -> 
             *("row", "cohort", "course", "learner", "series", "now", "enrolled_at", "progress"),
             class_size=pl.len().over("cohort"),
             elapsed=(_days_since("first_day") + 1).clip(0, _LONGEST_MEMORY_DAYS),
-            days_enrolled=_days_since("enrolled_day") + 1,
+            days_enrolled=pl.min_horizontal(map(_days_since, ["enrolled_day", "watched_day"])) + 1,
+            partly_watched=pl.col("watched_day").is_not_null(),
             calendar_absence=_days_since("visit_day").clip(0, _LONGEST_MEMORY_DAYS),
             repeating=(pl.col("attempt_ended_at") < pl.col("now")).fill_null(False),
         )

@@ -4,11 +4,9 @@ from datetime import timedelta
 
 import polars as pl
 
+from courselight.analytics.warnings.owed_work import EXPECTED_UPTAKE, SETTLING_IN
 from courselight.analytics.warnings.snapshot import Snapshot
 
-# Work that fewer hand in is optional, done on paper or was put off: nobody is missing it.
-_EXPECTED_UPTAKE = 0.3
-_SETTLING_IN = timedelta(days=7)
 _USUAL_EXTENSION = timedelta(days=7)
 _LEAST_WEIGHT = 0.1  # of work that does not count towards the grade, against the average
 _FAR_BELOW = 0.6  # of the class's median mark
@@ -82,7 +80,7 @@ def tasks_of(snapshot: Snapshot) -> pl.DataFrame:
         .with_columns(weight=relative_weight.fill_null(1).clip(_LEAST_WEIGHT))
     )
     deadline = pl.coalesce(due, "usual_time")
-    set_for_them = ~pl.col("joined_late") | (deadline > pl.col("enrolled_at") + _SETTLING_IN)
+    set_for_them = ~pl.col("joined_late") | (deadline > pl.col("enrolled_at") + SETTLING_IN)
     past_due = (due < pl.col("now")).fill_null(False)
     comparable = score.count().over(key) > 1
     return (
@@ -94,7 +92,7 @@ def tasks_of(snapshot: Snapshot) -> pl.DataFrame:
             set_for_them=set_for_them,
         )
         .with_columns(
-            owed=past_due & pl.col("set_for_them") & (pl.col("uptake") >= _EXPECTED_UPTAKE),
+            owed=past_due & pl.col("set_for_them") & (pl.col("uptake") >= EXPECTED_UPTAKE),
             late=(pl.col("set_for_them") & (pl.col("submitted_at") > due)).fill_null(False),
             lead=pl.when("set_for_them").then(
                 ((pl.col("usual_time") - pl.col("submitted_at")) / timedelta(days=1)).clip(-7, 7)

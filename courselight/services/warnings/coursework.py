@@ -6,14 +6,11 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, and_, func, or_, select
 from sqlalchemy.orm import Session
 
+from courselight.analytics.warnings.owed_work import EXPECTED_UPTAKE, SETTLING_IN
 from courselight.i18n import _
 from courselight.services.access import SMALLEST_GROUP, current_students
 from courselight.store.tables.activity import Assessment, Submission
 from courselight.store.tables.courses import Course, Membership
-
-# As the model counts missing work.
-_EXPECTED_UPTAKE = 0.3
-_SETTLING_IN = timedelta(weeks=1)
 
 _OF_ASSESSMENT = and_(
     Submission.course_id == Assessment.course_id, Submission.assessment == Assessment.assessment
@@ -114,7 +111,7 @@ def _usually_handed_in(
             .join(Assessment, _OF_ASSESSMENT)
             .where(current_students(course.id), *attempts)
             .group_by(Submission.assessment)
-            .having(func.count(Submission.person_id.distinct()) >= _EXPECTED_UPTAKE * size)
+            .having(func.count(Submission.person_id.distinct()) >= EXPECTED_UPTAKE * size)
         )
     )
 
@@ -122,4 +119,4 @@ def _usually_handed_in(
 def _settled_at(course: Course, student: Membership) -> datetime | None:
     joined, began = student.enrolled_at, course.starts_at
     is_late = joined and began and joined - began >= timedelta(days=1)
-    return joined + _SETTLING_IN if joined and is_late else None
+    return joined + SETTLING_IN if joined and is_late else None

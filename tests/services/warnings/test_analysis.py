@@ -1,14 +1,19 @@
 from datetime import date, timedelta
 
+import polars as pl
 import pytest
 from sqlalchemy import delete, select, update
 
+from courselight.adapters.interface import Page
 from courselight.analytics.warnings.model import load_base_model
+from courselight.records.periods import Period
+from courselight.records.streams import Stream
 from courselight.roles import Role
-from courselight.services.sources import disconnect_source
+from courselight.services.sources import connect_source, disconnect_source
+from courselight.services.sync.pages import receive
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.warnings import LISTED, Band
-from tests.support.factories import make_course, make_deployment, stored
+from tests.support.factories import enrol, make_course, make_deployment, stored
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.site import sqlite_only
 from tests.support.warnings import (
@@ -130,3 +135,22 @@ def test_predictions_go_with_their_person_and_with_the_last_source(site, folder)
     disconnect_source(site, course.id, "bundle")
     run_due_jobs(site)
     assert not verdicts(site, course)
+
+
+@sqlite_only
+@pytest.mark.parametrize(("days_known", "reasons"), [(4, ["too_little_data"]), (12, ["inactive"])])
+def test_time_before_the_first_known_click_is_not_read_as_absence(site, days_known, reasons):
+    course, since = make_course(site), site.now() - timedelta(days=days_known)
+    students = [enrol(site, course, lms_id=str(number)) for number in range(8)]
+    clicks = [
+        {"learner": str(number), "time": since + timedelta(days=day, hours=12)}
+        for number in range(1, len(students))
+        for day in range(days_known)
+    ]
+    page = Page(pl.DataFrame(clicks), covers=Period(since, site.now()))
+    receive(site, connect_source(site, course.id, "moodle_logs", {}), Stream.EVENTS, [page])
+    run_due_jobs(site)
+    (unseen,) = predictions(site, course, "0")
+    assert [reason["code"] for reason in unseen.reasons] == reasons
+    assert unseen.reasons[0]["facts"].get("days", 0) <= days_known + 1
+    assert (unseen.band in LISTED) == (reasons == ["inactive"])
