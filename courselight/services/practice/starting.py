@@ -38,7 +38,7 @@ _LATEST = (
         PracticeSession.length,
         select(func.count()).where(Answer.session_id == PracticeSession.id).scalar_subquery(),
         PracticeSession.started_at,
-        _STILL_TO_ASK.exists(),
+        _STILL_TO_ASK.exists().label("unfinished"),
     )
     .filter_by(person_id=bindparam("person"), course_id=bindparam("course"))
     .where(PracticeSession.aim != Aim.ELSEWHERE)
@@ -60,9 +60,8 @@ class OpenSession:
 def find_open_session(connection: Connection, viewer: Viewer, now: datetime) -> OpenSession | None:
     whose = {"person": viewer.person_id, "course": viewer.course.id, "now": now}
     if row := connection.execute(_LATEST, whose).first():
-        *columns, unfinished = row
-        latest = OpenSession(*columns)
-        if unfinished and now - latest.started_at < RESUME_WITHIN:
+        latest = OpenSession(*row[:-1])
+        if row.unfinished and now - latest.started_at < RESUME_WITHIN:
             return latest
     return None
 
