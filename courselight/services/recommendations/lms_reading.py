@@ -13,15 +13,18 @@ from courselight.records.catalogue import CatalogueCourse
 from courselight.records.members import Member
 from courselight.services.history.catalogue import required_account
 from courselight.services.jobs.attempts import report_progress
+from courselight.services.jobs.queue import enqueue
 from courselight.services.recommendations.listings import replace_listings, series_from_title
-from courselight.services.recommendations.schedule import queue_training
+from courselight.services.recommendations.schedule import READING, queue_training
 from courselight.services.site import Site
 from courselight.store.tables.recommendations import CourseCatalogue, ListedEnrolment, Listing
 
 _FRESH_FOR = timedelta(hours=12)  # so a job that is tried again goes on where it stopped
+COURSES_A_TURN = 500  # so that other slow jobs get the worker in between
 
 
-def read_from_lms(site: Site, deployment_id: int) -> None:
+def read_from_lms(site: Site, deployment_id: int, after: int) -> None:
+    """One turn, over the listings whose ids are above `after`. It queues the next."""
     with site.database.read() as session:
         catalogue = session.get(CourseCatalogue, deployment_id)
         if catalogue is None or not catalogue.from_lms:
@@ -30,7 +33,8 @@ def read_from_lms(site: Site, deployment_id: int) -> None:
     courses = account.catalogue(site, deployment_id)
     with site.database.write() as session:
         listings = replace_listings(session, deployment_id, _columns(courses))
-    due, unread = [one for one in listings if _is_due(one, site.now())], 0
+    waiting = [one for one in listings if one.id > after and _is_due(one, site.now())]
+    due, unread = sorted(waiting, key=lambda one: one.id)[:COURSES_A_TURN], 0
     for done, listing in enumerate(due):
         report_progress(done / len(due), _("Reading the students of %s") % listing.title)
         try:
@@ -41,8 +45,14 @@ def read_from_lms(site: Site, deployment_id: int) -> None:
         with site.database.write() as session:
             _store_students(session, listing.id, students, site.now())
     with site.database.write() as session:
-        if catalogue := session.get(CourseCatalogue, deployment_id):
-            catalogue.read_at, catalogue.unread = site.now(), unread
+        catalogue = session.get(CourseCatalogue, deployment_id)
+        if catalogue is None:
+            return
+        catalogue.unread = unread + (catalogue.unread if after else 0)
+        if len(waiting) > len(due):
+            enqueue(site, session, READING, deployment_id=deployment_id, after=due[-1].id)
+        else:
+            catalogue.read_at = site.now()
             queue_training(site, session, deployment_id)
 
 

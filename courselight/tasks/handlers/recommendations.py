@@ -7,9 +7,9 @@ from courselight.services.site import Site
 from courselight.tasks.registry import job
 
 
-@job(time_limit=timedelta(hours=4), slow=True)
-def read_catalogue(site: Site, *, deployment_id: int) -> None:
-    lms_reading.read_from_lms(site, deployment_id)
+@job(time_limit=timedelta(hours=1), slow=True)
+def read_catalogue(site: Site, *, deployment_id: int, after: int = 0) -> None:
+    lms_reading.read_from_lms(site, deployment_id, after)
 
 
 @job(time_limit=timedelta(hours=1), max_attempts=3, slow=True)

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
-from courselight.services.recommendations import administration
+from courselight.errors import LastingError
+from courselight.services.lms_accounts.moodle import account
+from courselight.services.recommendations import administration, lms_reading
 from courselight.services.recommendations.listings import series_from_title
 from courselight.store.tables.recommendations import ListedEnrolment, Listing
 from tests.support import moodle
@@ -25,6 +29,27 @@ def test_moodle_gives_the_catalogue_and_its_students(site, serve):
     assert listing.url.endswith(f"/course/view.php?id={moodle.COURSE}")
     assert learners(site) >= {"5", "6", "7", "8"}
     assert administration.overview(site, deployment_id).contents.report
+
+
+@sqlite_only
+def test_a_long_catalogue_is_read_in_turns_past_courses_that_refuse(site, serve, monkeypatch):
+    deployment_id = moodle.connected_course(site, moodle.served(serve)).deployment_id
+    [real], students = account.catalogue(site, deployment_id), account.students
+    locked = [replace(real, lms_id=f"0{n}", context_id=None) for n in range(2)]
+
+    def refusing(self, site, deployment_id, lms_id):
+        if lms_id != real.lms_id:
+            raise LastingError("No access")
+        return students(site, deployment_id, lms_id)
+
+    monkeypatch.setattr(lms_reading, "COURSES_A_TURN", 1)
+    monkeypatch.setattr(type(account), "catalogue", lambda *_: [*locked, real])
+    monkeypatch.setattr(type(account), "students", refusing)
+    administration.use_lms(site, deployment_id)
+    work(site)
+
+    assert "5" in learners(site)
+    assert administration.overview(site, deployment_id).contents.catalogue.unread == 2
 
 
 @sqlite_only
