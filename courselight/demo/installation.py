@@ -7,6 +7,7 @@ from sqlalchemy import select, update
 
 from courselight.demo.catalogue import Catalogue, Offering
 from courselight.demo.next_courses import add_catalogue
+from courselight.demo.practising import add_practice
 from courselight.demo.question_banks import SAMPLE_BANK, pictures_in, read_bank
 from courselight.errors import NotFoundError
 from courselight.lti.registration import PlatformDetails
@@ -51,7 +52,7 @@ class Installation:
         self._opening = Lock()
         if catalogue.simulated:
             for offering in catalogue.offerings.values():
-                self.open_course(offering, None)
+                add_practice(site, self.open_course(offering, None), offering, catalogue.folder)
             self._import_past_terms()
             add_catalogue(site, self._deployment.id, catalogue, lms.issuer)
 
