@@ -33,7 +33,7 @@ ABLATIONS = {
     "no crossing": replace(Design(), inner=False, hadamard=False),
     "inner product only": replace(Design(), hadamard=False),
     "Hadamard product only": replace(Design(), inner=False),
-    **{f"length {length}": replace(Design(), length=length) for length in (5, 20)},
+    **{f"length {length}": replace(Design(), length=length) for length in (5, 20, 30)},
     **{f"size {size}": replace(Design(), size=size) for size in (64, 128)},
 }
 

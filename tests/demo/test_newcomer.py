@@ -18,6 +18,7 @@ from courselight.settings import Settings
 from courselight.store.tables.courses import Course
 from tests.demo.process import running_demo
 from tests.support.browser import chromium
+from tests.support.jobs import stored_jobs
 from tests.support.servers import wait_until
 
 STATISTICS = "Introduction to Statistics"
@@ -156,6 +157,7 @@ def test_the_student_practises_on_a_phone_and_gets_a_missed_question_again(page,
 def test_the_admin_sees_the_platform_and_every_job_with_its_failure(page, demo, data_dir):
     site = open_site(Settings(data_dir=data_dir))
     with closing(site.database):
+        wait_until(lambda: len(stored_jobs(site, kind="analyse_course", state="done")) >= 2, 120)
         with site.database.read() as session:
             biology = session.scalar(select(Course.id).filter_by(context_id="biology"))
         lost = {"folder": str(data_dir / "simulated"), "course": "astronomy"}

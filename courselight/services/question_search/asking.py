@@ -14,6 +14,7 @@ from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.practice.questions.content import Content, read_content
 from courselight.practice.questions.details import Material
+from courselight.practice.quizzes.modes import Mode
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature, course_features
 from courselight.services.jobs.queue import enqueue
@@ -25,6 +26,7 @@ from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.insights import IndexedQuestion, QuestionFeature
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
+from courselight.store.tables.quizzes import Quiz
 
 LONGEST_QUERY = 300
 MOST_MATCHES = 8
@@ -72,7 +74,8 @@ def ask(site: Site, viewer: Viewer, query: str, *, everywhere: bool = False) -> 
             for course_id in courses:
                 enqueue(site, session, "index_questions", course_id=course_id)
     with site.database.read() as session:
-        rows = _nearest(session, list(courses), usable, wanted)
+        unexamined = Question.key.not_in(_set_in_exams(session, list(courses), now))
+        rows = _nearest(session, list(courses), usable & unexamined, wanted)
     matches = [
         Match(
             float(row.similarity),
@@ -85,6 +88,16 @@ def ask(site: Site, viewer: Viewer, query: str, *, everywhere: bool = False) -> 
         for row in rows
     ]
     return Search(matches, len(others), complete)
+
+
+def _set_in_exams(session: Session, course_ids: list[int], now: datetime) -> set[str]:
+    """The keys of the questions chosen for exams that somebody may still sit."""
+    to_come = select(Quiz.question_keys).where(
+        Quiz.course_id.in_(course_ids),
+        Quiz.mode == Mode.EXAM,
+        or_(Quiz.last_close_at.is_(None), Quiz.last_close_at > now),
+    )
+    return {key for keys in session.scalars(to_come) for key in keys}
 
 
 def _other_courses(session: Session, viewer: Viewer, now: datetime) -> list[Course]:

@@ -158,9 +158,19 @@ def test_every_type_of_question_is_shown_with_its_answer(app, site, course, stud
 
 
 @sqlite_only
+def test_a_question_chosen_for_an_exam_is_not_found_until_the_exam_closes(
+    site, course, student, clock
+):
+    room = Classroom(site, course)
+    room.exam(question_keys=room.stock(1), closes_at=clock() + timedelta(days=1))
+    assert not found(site, student, "prompt cells")
+    clock.advance(days=2)
+    assert found(site, student, "prompt cells")
+
+
 def test_a_running_exam_cannot_be_looked_up_even_from_another_course(site, course, student):
     room = Classroom(site, make_course(site, deployment_id=course.deployment_id))
-    exam = room.exam(question_keys=room.stock(1))
+    exam = room.exam(question_keys=room.stock(2)[:1])
     whose = {"course_id": room.course.id, "person_id": student.person_id}
     sitter = stored(site, Membership(**whose, role=student.role))
     assert found(site, student, "cells", everywhere=True)
