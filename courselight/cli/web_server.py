@@ -18,7 +18,7 @@ from courselight.settings import Settings, load_settings
 if TYPE_CHECKING:
     from flask import Flask
 
-_THREADS = 8  # a launch waits on the LMS for its keys; the database pool holds 15
+_THREADS = 4  # a launch may wait on the LMS for its keys; more only contend for the interpreter
 _STOP_SECONDS = 5
 
 
@@ -49,6 +49,7 @@ def application() -> "Flask":
     start_logging("web")
     Thread(target=_stop_with_parent, daemon=True).start()
     app = create_app(waking_workers(open_site(load_settings())))
+    gc.set_threshold(20_000)  # a request makes thousands of objects and hardly a cycle
     gc.freeze()  # or each full collection walks all that was imported, stalling a request for 80 ms
     return app
 

@@ -17,6 +17,7 @@ FRESH_SECONDS = 3600  # how long a key that the platform has withdrawn may still
 USABLE_SECONDS = 24 * 3600  # the same while the platform's key set cannot be fetched
 SECONDS_PER_FETCH = 3
 FETCH_BURST = 4
+_PATIENCE_SECONDS = 1  # with another launch's fetch
 
 
 def keys_in(reply: Response) -> dict[str, RSAPublicKey]:
@@ -75,15 +76,19 @@ class KeySets:
         known, now = self._sets.setdefault(url, _KeySet()), self._clock().timestamp()
         if key := known.key(kid, now, FRESH_SECONDS):
             return key
-        with known.lock:
-            if not known.key(kid, now, FRESH_SECONDS) and known.take_turn(kid, now):
-                self._fetch(url, known, kid, now)
-            if key := known.key(kid, now, USABLE_SECONDS):
-                return key
-            if known.fault:
-                raise LaunchRefusedError(Refusal.KEYS_UNAVAILABLE, known.fault)
-            looked = known.missing_kid == kid
-            raise LaunchRefusedError(Refusal.UNKNOWN_KEY if looked else Refusal.KEYS_DELAYED)
+        # A platform that hangs may hold one of the server's threads, not one for each launch.
+        if known.lock.acquire(timeout=_PATIENCE_SECONDS):
+            try:
+                if not known.key(kid, now, FRESH_SECONDS) and known.take_turn(kid, now):
+                    self._fetch(url, known, kid, now)
+            finally:
+                known.lock.release()
+        if key := known.key(kid, now, USABLE_SECONDS):
+            return key
+        if known.fault:
+            raise LaunchRefusedError(Refusal.KEYS_UNAVAILABLE, known.fault)
+        looked = known.missing_kid == kid
+        raise LaunchRefusedError(Refusal.UNKNOWN_KEY if looked else Refusal.KEYS_DELAYED)
 
     def _fetch(self, url: str, known: _KeySet, kid: str, now: float) -> None:
         try:

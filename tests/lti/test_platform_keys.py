@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
 import pytest
 
 from courselight.lti.key_sets import FETCH_BURST, SECONDS_PER_FETCH
@@ -65,3 +68,19 @@ def test_real_keys_use_up_none_of_the_limit_on_fetches(lms, client):
     for _ in range(FETCH_BURST + 1):
         lms.key = SigningKey.generate()
         assert lms.launch(client, student()).status_code == 200
+
+
+def test_launches_do_not_all_wait_for_a_key_set_that_hangs(app, lms):
+    asked, may_answer = Event(), Event()
+
+    @lms.app.before_request
+    def hang():
+        asked.set()
+        may_answer.wait(30)
+
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(lms.launch, app.test_client(), student())
+        assert asked.wait(30)
+        second = lms.launch(app.test_client(), student("s2"))
+        may_answer.set()
+        assert (second.status_code, first.result().status_code) == (429, 200)

@@ -7,7 +7,7 @@ from courselight.errors import NotAllowedError
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
-from courselight.services.quizzes.pause import PAUSED, pausing_attempt
+from courselight.services.quizzes.pause import PAUSED, anyone_is_paused, pausing_attempt
 from courselight.services.site import Site
 from courselight.web.course.quizzes.area import blueprint, by_script, for_takers
 from courselight.web.guards import CourseRule, current_site, rule_of
@@ -23,10 +23,9 @@ def pause_practice() -> ResponseReturnValue | None:
         return None
     if rule_of(current_app, request.endpoint) != _PRACTICE:
         return None
-    site, course_id = current_site(), (request.view_args or {})["course_id"]
-    with site.database.read() as session:
-        if pausing_attempt(session, course_id, site.now()) is None:
-            return None
+    course_id = (request.view_args or {})["course_id"]
+    if not anyone_is_paused(current_site(), course_id):
+        return None
     return _back_to_exam(course_id) or None
 
 
