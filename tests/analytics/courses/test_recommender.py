@@ -71,7 +71,7 @@ def test_a_course_that_nobody_has_taken_is_found_by_its_title():
 
     rows = suggested(trained(pl.DataFrame({"course": ["a"], "learner": ["ana"]}), runs))
 
-    assert rows.row(0) == ("ana", 1, "d", "alike", "a")
+    assert rows.row(0) == ("ana", 1, "d", None, "alike", "a")
 
 
 def test_crm_slie_tells_the_order_of_a_history():

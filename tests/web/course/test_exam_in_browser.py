@@ -134,7 +134,8 @@ def test_without_cookies_the_clock_learns_of_an_extension_and_then_hands_in(
 def test_an_exercise_gives_feedback_without_loading_a_page(room, launch):
     tab = launch(room.person(), room.exercise())
     press(tab, "Start the exercise")
-    for answer, verdict, onwards in ("Beta", "Not quite", "Next"), ("Alpha", "Correct", "See how"):
+    steps = ("Beta", "Not quite", "Next question"), ("Alpha", "Correct", "See how")
+    for answer, verdict, onwards in steps:
         tab.get_by_label(answer).check()
         press(tab, "Check answer")
         expect(tab.locator(":focus")).to_have_text(verdict)
