@@ -67,23 +67,29 @@ def serve():
         yield lambda app, port=0: f"http://127.0.0.1:{servers.enter_context(serving(app, port))}"
 
 
+def postgres_program(name):
+    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    return debian[-1] if debian else shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def new_postgres(folder, port, *, durable):
+    """Makes an empty cluster in `folder`. Gives its server's command, and options for `Popen`."""
+    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+    if user:
+        shutil.chown(folder, user)
+    quietly = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
+    options = ["-U", "tests", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+    subprocess.run([postgres_program("initdb"), "-D", "data", *options], check=True, **quietly)
+    server = [postgres_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-k", ""]
+    return [*server, "-p", str(port), "-c", f"fsync={durable}"], quietly
+
+
 @contextmanager
 def postgres_server(*, durable=False):
     """An empty PostgreSQL server. Gives its URL without a database name."""
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    initdb = debian[-1] if debian else shutil.which("initdb")
-    if not initdb:
-        pytest.skip("PostgreSQL is not installed")
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-        quietly = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
-        options = ["-U", "tests", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
-        subprocess.run([initdb, "-D", "data", *options], check=True, **quietly)
-        server = [Path(initdb).with_name("postgres"), "-D", "data", "-h", "127.0.0.1", "-k", ""]
-        server += ["-p", str(port), "-c", f"fsync={durable}"]
+        server, quietly = new_postgres(folder, port, durable=durable)
         with running(server, signal.SIGINT, stderr=subprocess.DEVNULL, **quietly):
             url = f"postgresql://tests@127.0.0.1:{port}"
             wait_until(lambda: psycopg.connect(f"{url}/postgres")).close()
