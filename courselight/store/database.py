@@ -16,6 +16,7 @@ _SQLITE_PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",  # an acknowledged answer survives a power cut
     "foreign_keys = ON",
+    "secure_delete = ON",  # what is erased does not stay readable in the file
 )
 
 
@@ -43,6 +44,12 @@ class Database:
             yield session
         for action in session.info.get("after_commit", ()):
             action()
+
+    def clear_deleted(self) -> None:
+        """Empty SQLite's log, which holds earlier copies of the pages that were changed."""
+        if self.is_sqlite:
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def is_reachable(self) -> bool:
         try:

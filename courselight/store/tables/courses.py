@@ -86,6 +86,7 @@ class Membership(Base):
     limited_by_instructor: Mapped[bool | None]
     enrolled_at: Mapped[datetime | None]
     left_at: Mapped[datetime | None]
+    opted_in_at: Mapped[datetime | None]  # after opting out, by the course's clock
     last_access_at: Mapped[datetime | None]  # to the course in the LMS
     outcome: Mapped[str | None]  # pass, fail or withdrawn
 

@@ -1,0 +1,114 @@
+"""Erasing a person or a course, so that nothing brings them back."""
+
+import json
+import re
+
+from sqlalchemy import ColumnElement, delete, exists, or_, select, update
+from sqlalchemy.orm import Session
+
+from courselight.errors import NotFoundError
+from courselight.i18n import _
+from courselight.services.privacy.bars import Bars, hold_arrivals
+from courselight.services.privacy.subjects import get_person, likely_records, platform_of
+from courselight.services.privacy.withdrawal import queue_relearning, withdraw
+from courselight.services.recommendations.listings import IS_THE_COURSE
+from courselight.services.site import Site
+from courselight.services.sources import lock_course, start_over
+from courselight.store.tables.activity import Feed, Source
+from courselight.store.tables.courses import Course, Membership, Person
+from courselight.store.tables.history import EndedCourse
+from courselight.store.tables.knowledge import CourseMap
+from courselight.store.tables.platforms import Deployment
+from courselight.store.tables.privacy import Erasure, OptOut
+from courselight.store.tables.recommendations import ListedEnrolment, Listing, Ranking
+from courselight.store.tables.uploads import Upload, UploadChunk, UploadState
+
+_HOLDS_NOBODY = "read_question_upload"
+_AT_ONCE = 5000
+
+
+def erase_person(site: Site, person_id: int) -> int:
+    """From every course of their platform, whole or not at all. Gives the erasure's number."""
+    with site.database.write() as session:
+        person = get_person(session, person_id)
+        records = likely_records(session, person)
+        course_ids = withdraw(site, session, records)
+        number = Bars(site, session, person.deployment_id).bar_people(records)
+        _reset_cursors(session, course_ids, [one.lms_id for one in records])
+        platform_id = platform_of(session, person.deployment_id)
+        _drop_files(session, Upload.course_id.in_(course_ids) | (Upload.platform_id == platform_id))
+        session.execute(delete(Person).where(Person.id.in_([one.id for one in records])))
+    site.database.clear_deleted()
+    return number
+
+
+def erase_course(site: Site, course_id: int) -> int:
+    """With the people who are in no other, whole or not at all. Gives the erasure's number."""
+    with site.database.write() as session:
+        course = lock_course(session, course_id)
+        platform_id = platform_of(session, course.deployment_id)
+        hold_arrivals(session, platform_id)
+        number = Bars(site, session, course.deployment_id).bar_course(course)
+        _drop_from_catalogues(session, course)
+        _drop_maps_learnt_from(session, course, platform_id)
+        _drop_files(session, Upload.platform_id == platform_id)
+        members = session.scalars(select(Membership.person_id).filter_by(course_id=course_id)).all()
+        queue_relearning(site, session, platform_id, [course.deployment_id])
+        session.execute(delete(Course).filter_by(id=course_id))
+        for start in range(0, len(members), _AT_ONCE):
+            _forget_unless_elsewhere(session, Person.id.in_(members[start : start + _AT_ONCE]))
+    site.database.clear_deleted()
+    return number
+
+
+def lift_erasure(site: Site, number: int) -> None:
+    """Let the person or course in again. Only what the LMS still has can come back."""
+    with site.database.write() as session:
+        if not session.scalar(delete(Erasure).filter_by(id=number).returning(Erasure.id)):
+            raise NotFoundError(_("There is no erasure number %d.") % number)
+
+
+def _reset_cursors(session: Session, course_ids: list[int], lms_ids: list[str]) -> None:
+    """A source that goes round the class notes whom it asked about last."""
+    feeds = select(Source, Feed.cursor).join(Feed).where(Source.course_id.in_(course_ids))
+    for source, cursor in session.execute(feeds).all():
+        words = set(re.findall(r"[\w~-]+", json.dumps(cursor)))
+        if not words.isdisjoint(lms_ids):
+            start_over(session, source)
+
+
+def _drop_files(session: Session, which: ColumnElement[bool]) -> None:
+    """Nobody knows who is in a file that has not been read, and an error may quote a row."""
+    unfinished = select(Upload.id).where(
+        which, Upload.job_kind != _HOLDS_NOBODY, Upload.state != UploadState.DONE
+    )
+    session.execute(delete(UploadChunk).where(UploadChunk.upload_id.in_(unfinished)))
+    why = _("It was deleted because an admin erased data that it may have held. Upload it again.")
+    dropped = update(Upload).where(Upload.id.in_(unfinished))
+    session.execute(dropped.values(state=UploadState.FAILED, question=None, options={}, error=why))
+
+
+def _drop_from_catalogues(session: Session, course: Course) -> None:
+    listings = select(Listing.id).where(Course.id == course.id, IS_THE_COURSE)
+    listing_ids = session.scalars(listings).all()
+    took_it = select(ListedEnrolment.learner).where(ListedEnrolment.listing_id.in_(listing_ids))
+    within = {"deployment_id": course.deployment_id}
+    session.execute(delete(Ranking).filter_by(**within).where(Ranking.learner.in_(took_it)))
+    session.execute(delete(Listing).where(Listing.id.in_(listing_ids)))
+    same = or_(EndedCourse.lms_id == course.lms_id, EndedCourse.context_id == course.context_id)
+    session.execute(delete(EndedCourse).filter_by(**within).where(same))
+
+
+def _drop_maps_learnt_from(session: Session, course: Course, platform_id: int) -> None:
+    """A course without a map has one made soon."""
+    maps = select(CourseMap.course_id, CourseMap.basis).join(Course).join(Deployment)
+    for course_id, basis in session.execute(maps.filter_by(platform_id=platform_id)).all():
+        if any(run["title"] == course.title for run in basis.get("runs", ())):
+            session.execute(delete(CourseMap).filter_by(course_id=course_id))
+
+
+def _forget_unless_elsewhere(session: Session, members: ColumnElement[bool]) -> None:
+    """The ids of someone who has opted out stay, so that their choice does."""
+    nowhere = members & ~exists().where(Membership.person_id == Person.id)
+    session.execute(delete(Person).where(nowhere, Person.id.not_in(select(OptOut.person_id))))
+    session.execute(update(Person).where(nowhere).values(name=None, email=None))

@@ -1,0 +1,101 @@
+"""Taking a person out of every analysis: what opting out and erasure have in common."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from courselight.services.history.finished import ONLY_HISTORY
+from courselight.services.jobs.queue import enqueue
+from courselight.services.privacy.bars import hold_arrivals
+from courselight.services.privacy.subjects import platform_of
+from courselight.services.recommendations.schedule import queue_training
+from courselight.services.site import Site
+from courselight.store.tables.activity import ActivityDay, EventWeek, Submission
+from courselight.store.tables.canvas import CanvasEvent
+from courselight.store.tables.courses import Course, Membership, Person
+from courselight.store.tables.history import AuditGroup, FinalGrade
+from courselight.store.tables.insights import ClassReport
+from courselight.store.tables.knowledge import CourseMap, PathFlag
+from courselight.store.tables.memory_model import LearnerTally
+from courselight.store.tables.recommendations import (
+    CourseCatalogue,
+    ListedEnrolment,
+    Listing,
+    Ranking,
+)
+from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
+from courselight.store.tables.warning_models import ModelChoice
+from courselight.store.tables.warnings import Prediction
+
+_COLLECTED = (EventWeek, ActivityDay, Submission, FinalGrade, AuditGroup, StyleScore)
+_DERIVED = (Prediction, PathFlag, StyleProfile)
+# For each result that covers a whole class: a table that shows the course has one, and its job.
+_CLASS_RESULTS = (
+    (Prediction, "analyse_course"),
+    (CourseMap, "map_course"),
+    (StyleRun, "analyse_styles"),
+    (ClassReport, "report_knowledge"),
+    (LearnerTally, "refit_memory"),
+)
+
+
+def withdraw(site: Site, session: Session, records: Sequence[Person]) -> list[int]:
+    """Delete what served only analysis, and queue whatever was made from it to be made again.
+
+    Gives their courses, which stay locked, as does the way in for new data.
+    """
+    person_ids = [person.id for person in records]
+    platform_id = platform_of(session, records[0].deployment_id)
+    theirs = select(Membership.course_id).where(Membership.person_id.in_(person_ids))
+    courses = select(Course.id).where(Course.id.in_(theirs)).order_by(Course.id)
+    session.execute(courses.with_for_update(key_share=True))
+    hold_arrivals(session, platform_id)
+    course_ids = list(session.scalars(courses))  # a sync may have added one during the wait
+
+    _queue_class_results(site, session, course_ids)
+    queue_relearning(site, session, platform_id, {person.deployment_id for person in records})
+    for table in (*_COLLECTED, *_DERIVED):
+        session.execute(
+            delete(table).where(table.course_id.in_(course_ids), table.person_id.in_(person_ids))
+        )
+    memberships = update(Membership).where(Membership.person_id.in_(person_ids))
+    session.execute(memberships.values(last_access_at=None, outcome=None))
+    for report in session.scalars(select(ClassReport).where(ClassReport.course_id.in_(course_ids))):
+        if not set(report.person_ids).isdisjoint(person_ids):
+            session.delete(report)
+    for person in records:
+        _delete_by_lms_id(session, person)
+    return course_ids
+
+
+def queue_relearning(
+    site: Site, session: Session, platform_id: int, deployment_ids: Collection[int]
+) -> None:
+    """For the models that learn across courses."""
+    if session.get(ModelChoice, platform_id):
+        enqueue(site, session, "adapt_warning_model", platform_id=platform_id)
+    for deployment_id in deployment_ids:
+        if session.get(CourseCatalogue, deployment_id):
+            queue_training(site, session, deployment_id)
+
+
+def _queue_class_results(site: Site, session: Session, course_ids: list[int]) -> None:
+    in_use = select(Course.id).where(Course.id.in_(course_ids), ~ONLY_HISTORY)
+    for table, job in _CLASS_RESULTS:
+        has_result = select(table.course_id).where(table.course_id == Course.id).exists()
+        for course_id in session.scalars(in_use.where(has_result)).all():
+            enqueue(site, session, job, course_id=course_id)
+
+
+def _delete_by_lms_id(session: Session, person: Person) -> None:
+    """These also hold people whom we have never met, so nothing cascades to them."""
+    within = {"deployment_id": person.deployment_id}
+    listed = delete(ListedEnrolment).filter_by(learner=person.lms_id)
+    clicks = delete(CanvasEvent).filter_by(user_id=person.lms_id)
+    for statement in (
+        listed.where(ListedEnrolment.listing_id.in_(select(Listing.id).filter_by(**within))),
+        clicks.where(CanvasEvent.course_id.in_(select(Course.id).filter_by(**within))),
+        delete(Ranking).filter_by(learner=person.lms_id, **within),
+    ):
+        session.execute(statement)
