@@ -4,10 +4,11 @@ import hmac
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, Concatenate, Literal
+from typing import Any, Concatenate, Literal, TypeVar
 
-from flask import Flask, current_app, g, redirect, request, url_for
+from flask import Flask, current_app, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug import Response
 from werkzeug.exceptions import Unauthorized
 
 from courselight.errors import NotAllowedError
@@ -15,13 +16,16 @@ from courselight.i18n import _, use_language
 from courselight.services import admins
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
+from courselight.services.privacy import looks
 from courselight.services.sessions import find_visit
 from courselight.services.site import Site
+from courselight.store.tables.looks import Act
 from courselight.store.tables.sessions import Admin
 from courselight.web import cookies
 from courselight.web.headers import allow_frames_from
 
 View = Callable[..., ResponseReturnValue]
+AnyView = TypeVar("AnyView", bound=View)
 
 SESSION_HEADER = "X-Courselight-Session"
 
@@ -53,7 +57,11 @@ def public(view: Callable[Concatenate[Site, ...], ResponseReturnValue]) -> View:
 def for_course(
     permission: Permission, feature: Feature | None = None, *, max_bytes: int | None = None
 ) -> Callable[[Callable[Concatenate[Site, Viewer, ...], ResponseReturnValue]], View]:
-    """For those who launched into the course in the URL. `max_bytes` allows a larger upload."""
+    """For those who launched into the course in the URL. `max_bytes` allows a larger upload.
+
+    A page that is for those who see students, or has a `person_id` in its URL, goes in the log of
+    who looked at whom unless `shows` says otherwise.
+    """
 
     def guard(view: Callable[Concatenate[Site, Viewer, ...], ResponseReturnValue]) -> View:
         @wraps(view)
@@ -69,7 +77,12 @@ def for_course(
             use_language(visit.language)
             visit.viewer.require(permission, feature)
             _check_csrf(site, token, max_bytes)
-            return view(site, visit.viewer, **ids)
+            g.looked_at = ids.get("person_id")
+            reply = make_response(view(site, visit.viewer, **ids))
+            listing = Act.CLASS_LIST if permission is Permission.SEE_STUDENTS else None
+            if act := _act(view, reply, Act.STUDENT_PAGE if g.looked_at else listing):
+                looks.record_look(site, visit.viewer, act, g.looked_at)
+            return reply
 
         return _ruled(guarded, CourseRule(permission, feature))
 
@@ -91,11 +104,28 @@ def for_admin(
                 return redirect(url_for("sign_in.form"), 303)
             g.admin = admin
             _check_csrf(site, token, max_bytes)
-            return view(site, admin, **ids)
+            g.looked_at = ids.get("person_id")
+            reply = make_response(view(site, admin, **ids))
+            if act := _act(view, reply, Act.PERSON_RECORD if g.looked_at else None):
+                looks.record_admin_look(site, admin.username, act, g.looked_at)
+            return reply
 
         return _ruled(guarded, "admin")
 
     return guard
+
+
+def shows(act: Act | None) -> Callable[[AnyView], AnyView]:
+    """Below a guard: how the log of who looked at whom names this page. None if it names nobody.
+
+    A view about one student whose URL has no `person_id` sets `g.looked_at`.
+    """
+
+    def mark(view: AnyView) -> AnyView:
+        vars(view)["shows"] = act
+        return view
+
+    return mark
 
 
 def rule_of(app: Flask, endpoint: str) -> Rule:
@@ -110,6 +140,11 @@ def rule_of(app: Flask, endpoint: str) -> Rule:
 def _ruled(view: View, rule: Rule) -> View:
     vars(view)["access_rule"] = rule
     return view
+
+
+def _act(view: View, reply: Response, default: Act | None) -> Act | None:
+    """A redirect shows nothing, but a form that comes back with an error does."""
+    return None if reply.location else vars(view).get("shows", default)
 
 
 def _check_csrf(site: Site, session_token: str, max_bytes: int | None) -> None:

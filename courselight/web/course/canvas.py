@@ -7,7 +7,7 @@ from courselight.i18n import _
 from courselight.services.access import Permission, Viewer
 from courselight.services.canvas import consent
 from courselight.services.site import Site
-from courselight.web.guards import current_site, for_course
+from courselight.web.guards import current_site, for_course, shows
 from courselight.web.notices import redirect_with_notice
 
 blueprint = Blueprint("canvas_connection", __name__, url_prefix="/canvas")
@@ -20,6 +20,7 @@ def canvas_connection() -> consent.Connection | None:
 
 @blueprint.get("")
 @for_course(Permission.SEE_STUDENTS)
+@shows(None)
 def index(site: Site, viewer: Viewer) -> ResponseReturnValue:
     """For assistants too, who have no Data page and yet send messages."""
     return render_template("canvas/connection.html")

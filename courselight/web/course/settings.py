@@ -16,9 +16,10 @@ from courselight.services.freshness import freshness
 from courselight.services.grades import columns
 from courselight.services.link_targets import link_choices
 from courselight.services.site import Site
+from courselight.store.tables.looks import Act
 from courselight.web.areas import Tab
 from courselight.web.forms import read_form
-from courselight.web.guards import for_course
+from courselight.web.guards import for_course, shows
 from courselight.web.notices import redirect_with_notice
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
@@ -84,6 +85,7 @@ def send_grades(site: Site, viewer: Viewer) -> ResponseReturnValue:
 
 @blueprint.get("/people")
 @for_instructors
+@shows(Act.CLASS_LIST)
 def people(site: Site, viewer: Viewer) -> ResponseReturnValue:
     search = request.args.get("search", "")
     listed = members.list_members(site, viewer, search)

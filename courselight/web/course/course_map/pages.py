@@ -17,7 +17,7 @@ from courselight.services.site import Site
 from courselight.web.course.course_map import wording
 from courselight.web.course.course_map.outline import outline
 from courselight.web.forms import read_form
-from courselight.web.guards import for_course
+from courselight.web.guards import for_course, shows
 from courselight.web.notices import redirect_with_notice
 
 blueprint = Blueprint("course_map", __name__, url_prefix="/map")
@@ -44,6 +44,7 @@ class LinkForm(BaseModel):
 
 @blueprint.get("")
 @_for_staff
+@shows(None)
 def show(site: Site, viewer: Viewer) -> str:
     return _map_page(site, viewer)
 
@@ -68,6 +69,7 @@ def add_concept(site: Site, viewer: Viewer) -> ResponseReturnValue:
 
 @blueprint.get("/concept")
 @_for_staff
+@shows(None)
 def concept(site: Site, viewer: Viewer) -> str:
     return _concept_page(site, viewer)
 

@@ -13,7 +13,7 @@ from courselight.services.insights.staff import class_knowledge, mark_as_sound
 from courselight.services.question_flags import resolve_flags
 from courselight.services.site import Site
 from courselight.web.forms import read_form
-from courselight.web.guards import for_course
+from courselight.web.guards import for_course, shows
 from courselight.web.notices import redirect_with_notice
 
 blueprint = Blueprint("staff", __name__, url_prefix="/knowledge")
@@ -31,6 +31,7 @@ class Seen(BaseModel):
 
 @blueprint.get("")
 @_for_staff
+@shows(None)
 def overview(site: Site, viewer: Viewer) -> str:
     known = class_knowledge(site, viewer)
     return render_template("insights/class.html", known=known, all_topics=ALL_TOPICS, bands=BANDS)
@@ -38,6 +39,7 @@ def overview(site: Site, viewer: Viewer) -> str:
 
 @blueprint.get("/questions")
 @_for_staff
+@shows(None)
 def questions(site: Site, viewer: Viewer) -> str:
     return render_template(
         "insights/to_check.html",

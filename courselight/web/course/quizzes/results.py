@@ -2,7 +2,7 @@
 
 from io import BytesIO
 
-from flask import render_template, request, send_file, url_for
+from flask import g, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
@@ -16,8 +16,10 @@ from courselight.services.quizzes.editing import set_released
 from courselight.services.quizzes.export import export_results
 from courselight.services.quizzes.results import results_of, student_outcome
 from courselight.services.site import Site
+from courselight.store.tables.looks import Act
 from courselight.web.course.quizzes.area import blueprint, for_instructors, for_markers
 from courselight.web.forms import read_form
+from courselight.web.guards import shows
 from courselight.web.notices import redirect_with_notice
 
 
@@ -28,12 +30,14 @@ class Student(BaseModel):
 
 @blueprint.get("/<key>/results")
 @for_markers
+@shows(Act.QUIZ_RESULTS)
 def class_results(site: Site, viewer: Viewer, key: str) -> str:
     return render_template("quizzes/results.html", results=results_of(site, viewer, key))
 
 
 @blueprint.get("/<key>/results.csv")
 @for_markers
+@shows(Act.RESULTS_FILE)
 def export(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
     file = BytesIO(export_results(site, viewer, key))
     reply = send_file(file, "text/csv", as_attachment=True, download_name="results.csv")
@@ -43,8 +47,10 @@ def export(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
 
 @blueprint.get("/<key>/results/<int:attempt_id>")
 @for_markers
+@shows(Act.QUIZ_ATTEMPT)
 def student_result(site: Site, viewer: Viewer, key: str, attempt_id: int) -> str:
     quiz, person, attempt, outcome = student_outcome(site, viewer, key, attempt_id)
+    g.looked_at = person.id
     return render_template(
         "quizzes/student_result.html", quiz=quiz, person=person, attempt=attempt, outcome=outcome
     )

@@ -12,7 +12,8 @@ from courselight.services.styles.classes import class_habits
 from courselight.services.styles.schedule import queue_due_analyses
 from courselight.services.styles.scores import LARGEST_FILE, upload_scores
 from courselight.services.styles.students import student_habits
-from courselight.web.guards import for_course
+from courselight.store.tables.looks import Act
+from courselight.web.guards import for_course, shows
 from courselight.web.notices import redirect_with_notice
 
 blueprint = Blueprint("staff", __name__)
@@ -21,6 +22,7 @@ _for_staff = for_course(Permission.SEE_STUDENTS, Feature.STYLES)
 
 @blueprint.get("/")
 @_for_staff
+@shows(Act.HABIT_GROUPS)
 def overview(site: Site, viewer: Viewer) -> str:
     habits = class_habits(site, viewer)
     if habits.run is None:
@@ -30,12 +32,14 @@ def overview(site: Site, viewer: Viewer) -> str:
 
 @blueprint.get("/method")
 @_for_staff
+@shows(None)
 def method(site: Site, viewer: Viewer) -> str:
     return render_template("styles/method.html", habits=class_habits(site, viewer))
 
 
 @blueprint.get("/students/<int:person_id>")
 @_for_staff
+@shows(Act.HABITS_PAGE)
 def student(site: Site, viewer: Viewer, person_id: int) -> str:
     person, scales = student_habits(site, viewer, person_id)
     return render_template("styles/student.html", person=person, scales=scales)

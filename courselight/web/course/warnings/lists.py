@@ -12,7 +12,9 @@ from courselight.services.site import Site
 from courselight.services.warnings import preferences, students
 from courselight.services.warnings.export import export_class
 from courselight.services.warnings.week import weekly_list
+from courselight.store.tables.looks import Act
 from courselight.web.course.warnings.area import blueprint, for_staff
+from courselight.web.guards import shows
 from courselight.web.notices import redirect_with_notice
 
 
@@ -40,6 +42,7 @@ def contacted(site: Site, viewer: Viewer) -> str:
 
 @blueprint.get("/export.csv")
 @for_staff
+@shows(Act.CLASS_FILE)
 def export(site: Site, viewer: Viewer) -> ResponseReturnValue:
     file = BytesIO(export_class(site, viewer))
     reply = send_file(file, "text/csv", as_attachment=True, download_name="students.csv")
@@ -49,12 +52,14 @@ def export(site: Site, viewer: Viewer) -> ResponseReturnValue:
 
 @blueprint.get("/preferences")
 @for_staff
+@shows(None)
 def preferences_form(site: Site, viewer: Viewer) -> str:
     return _preferences_page(site, viewer)
 
 
 @blueprint.post("/preferences")
 @for_staff
+@shows(None)
 def save_preferences(site: Site, viewer: Viewer) -> ResponseReturnValue:
     size, digest = request.form.get("size", 0, int), "digest" in request.form
     try:
