@@ -1,6 +1,7 @@
 """The one secret that lives outside the database, and what is derived from it."""
 
 import hmac
+import os
 import secrets
 from base64 import urlsafe_b64encode
 from contextlib import suppress
@@ -35,11 +36,27 @@ class Vault:
 
 
 def secret_from(file: Path) -> str:
-    """The secret in `file`, generated on first use and readable by its owner alone."""
+    """The secret in `file`, generated on first use."""
     if not file.exists():
-        # Linking a finished file lets processes that start together agree on one secret.
-        with NamedTemporaryFile("w", dir=file.parent) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(48))
-            draft.flush()
-            file.hardlink_to(draft.name)
+        store_secret(file, secrets.token_urlsafe(48))
     return file.read_text().strip()
+
+
+def store_secret(file: Path, secret: str) -> None:
+    """Readable by its owner alone, and on disk before it is used. One that is there stays."""
+    # Linking a finished file lets processes that start together agree on one secret.
+    with NamedTemporaryFile("w", dir=file.parent) as draft, suppress(FileExistsError):
+        draft.write(secret)
+        draft.flush()
+        os.fsync(draft.fileno())
+        file.hardlink_to(draft.name)
+    sync_folder(file.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """A file's new name survives a power cut only once its folder is written out."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,7 +1,9 @@
 """One running installation: what every service is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
 
@@ -28,18 +30,31 @@ class Site:
 
 def open_site(settings: Settings) -> Site:
     """Make the data folder, the secret and the schema if they are not there yet."""
-    try:
+    with using_data_folder(settings):
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        secret = (
-            settings.secret.get_secret_value()
-            if settings.secret
-            else secret_from(settings.data_dir / "secret")
-        )
-    except OSError as error:
-        raise InputError(f"Cannot use the folder {settings.data_dir}: {error.strerror}") from None
+        secret = existing_secret(settings) or secret_from(secret_file(settings))
     database = Database(settings.database)
     try:
         migrate(database)
     except OperationalError as error:
         raise PassingError(f"Cannot open the database: {error.orig}") from None
     return Site(settings, database, Vault(secret))
+
+
+def secret_file(settings: Settings) -> Path:
+    return settings.data_dir / "secret"
+
+
+def existing_secret(settings: Settings) -> str | None:
+    if settings.secret:
+        return settings.secret.get_secret_value()
+    with using_data_folder(settings):
+        return secret_from(secret_file(settings)) if secret_file(settings).exists() else None
+
+
+@contextmanager
+def using_data_folder(settings: Settings) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot use the folder {settings.data_dir}: {error.strerror}") from None

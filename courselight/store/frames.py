@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import polars as pl
 import polars.selectors as cs
-from sqlalchemy import Select
+from sqlalchemy import Connection, Select
 from sqlalchemy.orm import Session
 
 from courselight.store.tables.base import Base
@@ -17,9 +17,12 @@ _SQLITE_TIME = "%Y-%m-%d %H:%M:%S%.6f"  # as SQLAlchemy writes and compares it
 
 def append(session: Session, table: type[Base], rows: pl.DataFrame) -> None:
     """Insert `rows`, whose columns are named as the table's, within the session's transaction."""
-    connection = session.connection()
+    append_to(session.connection(), table.__tablename__, rows)
+
+
+def append_to(connection: Connection, table: str, rows: pl.DataFrame) -> None:
     quote = connection.dialect.identifier_preparer.quote
-    target = f"{quote(table.__tablename__)} ({', '.join(map(quote, rows.columns))})"
+    target = f"{quote(table)} ({', '.join(map(quote, rows.columns))})"
     with closing(connection.connection.cursor()) as cursor:
         if connection.dialect.name == "sqlite":
             plain = rows.with_columns(
@@ -30,8 +33,9 @@ def append(session: Session, table: type[Base], rows: pl.DataFrame) -> None:
                 f"INSERT INTO {target} VALUES ({marks})", cast(Any, plain.iter_rows())
             )
         else:
+            plain = rows.with_columns(cs.binary().bin.encode("hex").str.replace("^", r"\x"))
             with cursor.copy(f"COPY {target} FROM STDIN (FORMAT csv)") as copy:
-                for part in rows.iter_slices(_SLICE):
+                for part in plain.iter_slices(_SLICE):
                     copy.write(part.write_csv(include_header=False, quote_style="non_numeric"))
 
 

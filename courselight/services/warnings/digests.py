@@ -1,5 +1,7 @@
 """A weekly word, to staff who asked for it, that their list has changed. It names nobody."""
 
+from datetime import date
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -49,6 +51,10 @@ def send_digests(site: Site, course_id: int) -> None:
                 post(site, session, letter, course_id=course_id, recipient_id=person_id, key=key)
 
 
+def digest_key(week: date) -> str:
+    return f"digest {week}"
+
+
 def _digest(site: Site, session: Session, reader: Membership) -> tuple[str, Letter] | None:
     course = session.get_one(Course, reader.course_id)
     viewer = Viewer(course, reader, reader.role, course_features(session, course))
@@ -59,7 +65,7 @@ def _digest(site: Site, session: Session, reader: Membership) -> tuple[str, Lett
         return None
     chosen = shortlist(session, viewer, status.week, status.now)
     changed = (chosen.new or chosen.recovered) if chosen.compared_with else chosen.listed
-    return (f"digest {status.week}", _letter(course, chosen)) if changed else None
+    return (digest_key(status.week), _letter(course, chosen)) if changed else None
 
 
 def _letter(course: Course, chosen: Shortlist) -> Letter:
