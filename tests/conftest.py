@@ -9,6 +9,7 @@ pytest_plugins = [
     "tests.support.lms",
     "tests.support.shared",
     "tests.support.site",
+    "tests.support.tour.fixtures",
 ]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
