@@ -16,6 +16,7 @@ from courselight.errors import LastingError
 from courselight.services.site import open_site
 from courselight.settings import Settings
 from courselight.tasks.broker import prepare_broker
+from courselight.tasks.queues import Queue
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +26,9 @@ _STEADY_SECONDS = 30  # a child that lived this long is restarted at once
 _LONGEST_PAUSE_SECONDS = 30
 
 
-def workers(quick: int = 1, slow: int = 1) -> list[str]:
-    return ["quick-worker"] * quick + ["slow-worker"] * slow
+def workers(**processes: int) -> list[str]:
+    """One for each queue, unless its name says otherwise."""
+    return [f"{queue}-worker" for queue in Queue for _ in range(processes.get(queue, 1))]
 
 
 def supervise(

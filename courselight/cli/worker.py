@@ -1,30 +1,40 @@
 """`courselight worker`."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from courselight.cli import options
 from courselight.cli.supervisor import supervise, workers
 from courselight.settings import load_settings
+from courselight.tasks.queues import Queue
 
-_PROCESSES = click.IntRange(0, 64)
+
+def _processes(queue: Queue, work: str) -> Callable[[Any], Any]:
+    return click.option(
+        f"--{queue}",
+        type=click.IntRange(0, 64),
+        default=1,
+        show_default=True,
+        help=f"Processes for {work}.",
+    )
 
 
 @click.command("worker")
-@click.option(
-    "--quick", type=_PROCESSES, default=1, show_default=True, help="Processes for most jobs."
-)
-@click.option(
-    "--slow", type=_PROCESSES, default=1, show_default=True, help="Processes for long jobs."
-)
+@_processes(Queue.QUICK, "grades, rosters, messages and bookkeeping")
+@_processes(Queue.SYNC, "reading courses from an LMS")
+@_processes(Queue.ANALYSIS, "analyses and uploads")
+@_processes(Queue.SLOW, "training and bulk imports")
 @options.data_dir
-def command(quick: int, slow: int, data_dir: Path | None) -> None:
-    """Run background jobs alone. Each process runs one job at a time."""
-    if not quick and not slow:
-        raise click.UsageError("--quick and --slow cannot both be 0.")
+def command(data_dir: Path | None, **processes: int) -> None:
+    """Run background jobs alone. Each queue needs a process here or on another machine."""
+    parts = workers(**processes)
+    if not parts:
+        raise click.UsageError("At least one queue needs a process.")
     supervise(
         load_settings(data_dir=data_dir),
-        lambda: click.echo(f"Running jobs in {quick} quick and {slow} slow processes."),
-        workers(quick, slow),
+        lambda: click.echo(f"Running jobs in {len(parts)} processes."),
+        parts,
     )

@@ -1,21 +1,23 @@
-"""Quick and slow jobs have workers of their own, so that training delays no grade."""
+"""Each sort of work has processes of its own, so that none waits behind another sort."""
 
 from enum import StrEnum
 
-from courselight.services.jobs.leases import Kinds
-from courselight.tasks.registry import JOB_KINDS
-
 
 class Queue(StrEnum):
-    QUICK = "quick"
-    SLOW = "slow"
+    QUICK = "quick"  # grades, rosters, messages and bookkeeping
+    SYNC = "sync"  # reading courses from an LMS
+    ANALYSIS = "analysis"  # seconds of computing: applying a model, reading an upload
+    SLOW = "slow"  # training and bulk imports
 
     @property
     def on_broker(self) -> str:
         return f"courselight.{self}"
 
     @property
-    def kinds(self) -> Kinds:
-        """Needs the handlers loaded. A kind that nobody knows counts as quick."""
-        slow = [name for name, kind in JOB_KINDS.items() if kind.slow]
-        return Kinds(slow, all_but=self is Queue.QUICK)
+    def waits_on_network(self) -> bool:
+        return self in (Queue.QUICK, Queue.SYNC)
+
+    @property
+    def threads(self) -> int:
+        """How many jobs one process runs at a time."""
+        return 8 if self.waits_on_network else 1

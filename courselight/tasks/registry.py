@@ -8,8 +8,10 @@ from pkgutil import iter_modules
 from typing import Concatenate, TypeVar
 
 from courselight.errors import LastingError
+from courselight.services.jobs.leases import Kinds
 from courselight.services.site import Site
 from courselight.tasks import handlers
+from courselight.tasks.queues import Queue
 
 Handler = Callable[Concatenate[Site, ...], None]
 AnyHandler = TypeVar("AnyHandler", bound=Handler)
@@ -21,7 +23,7 @@ class JobKind:
     time_limit: timedelta
     max_attempts: int
     every: timedelta | None = None  # for a job that the scheduler queues by itself
-    slow: bool = False  # runs on workers of its own, where it delays no quick job
+    queue: Queue = Queue.QUICK
 
 
 JOB_KINDS: dict[str, JobKind] = {}
@@ -32,6 +34,7 @@ def job(
     time_limit: timedelta,
     max_attempts: int = 5,
     every: timedelta | None = None,
+    queue: Queue = Queue.QUICK,
     slow: bool = False,
 ) -> Callable[[AnyHandler], AnyHandler]:
     """Make a function of a module in `tasks/handlers` the job of its own name.
@@ -41,7 +44,9 @@ def job(
     """
 
     def register(handler: AnyHandler) -> AnyHandler:
-        JOB_KINDS[handler.__name__] = JobKind(handler, time_limit, max_attempts, every, slow)
+        JOB_KINDS[handler.__name__] = JobKind(
+            handler, time_limit, max_attempts, every, Queue.SLOW if slow else queue
+        )
         return handler
 
     return register
@@ -54,6 +59,14 @@ def load_handlers() -> None:
 
 def kind_named(name: str) -> JobKind:
     return JOB_KINDS.get(name, _UNKNOWN)
+
+
+def kinds_in(queue: Queue) -> Kinds:
+    """Needs the handlers loaded. A kind that nobody knows counts as quick."""
+    if queue is Queue.QUICK:
+        others = [name for name, kind in JOB_KINDS.items() if kind.queue is not queue]
+        return Kinds(others, all_but=True)
+    return Kinds([name for name, kind in JOB_KINDS.items() if kind.queue is queue])
 
 
 def _refuse(site: Site, /, **arguments: object) -> None:

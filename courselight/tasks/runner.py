@@ -6,7 +6,7 @@ from datetime import timedelta
 from time import monotonic
 
 from courselight.errors import CourselightError, PassingError
-from courselight.services.jobs import leases
+from courselight.services.jobs import leases, pauses
 from courselight.services.jobs.attempts import LeaseLost, holding
 from courselight.services.site import Site
 from courselight.store.tables.jobs import Job
@@ -67,8 +67,10 @@ def _record_failure(site: Site, attempt: Job, error: BaseException) -> None:
         case OutOfTime():
             seconds = kind_named(attempt.kind).time_limit.total_seconds()
             message = f"It was stopped at its time limit of {seconds:g} s."
+            pauses.note_failure(site, attempt)
             _retry_or_fail(site, attempt, message, _back_off(attempt))
         case PassingError():
+            pauses.note_failure(site, attempt, _asked_delay(error))
             delay = max(_back_off(attempt), _asked_delay(error))
             _retry_or_fail(site, attempt, _storable(error), delay)
         case CourselightError():

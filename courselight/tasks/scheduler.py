@@ -10,7 +10,7 @@ from courselight.services.jobs.periodic import queue_periodic
 from courselight.services.site import Site
 from courselight.tasks.broker import Bell
 from courselight.tasks.queues import Queue
-from courselight.tasks.registry import JOB_KINDS, load_handlers
+from courselight.tasks.registry import JOB_KINDS, kinds_in, load_handlers
 from courselight.tasks.runner import recover_abandoned
 
 log = logging.getLogger(__name__)
@@ -34,5 +34,5 @@ def sweep(site: Site, bell: Bell) -> None:
     queue_periodic(site, {name: kind.every for name, kind in JOB_KINDS.items() if kind.every})
     recover_abandoned(site)
     for queue in Queue:
-        if leases.next_ready(site, queue.kinds):
+        if leases.next_ready(site, kinds_in(queue)):
             bell.ring(queue)

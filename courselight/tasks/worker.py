@@ -1,29 +1,35 @@
-"""A Celery worker that runs the jobs of one queue, one at a time."""
+"""A Celery worker that runs the jobs of one queue."""
+
+import os
+import signal
+from threading import Thread
 
 from celery.worker import WorkController
 
-from courselight.services.jobs import leases
 from courselight.services.site import Site
-from courselight.tasks.alarm import Alarm, exit_if_stuck
 from courselight.tasks.broker import WAKE_UP, celery_app
+from courselight.tasks.crew import Crew
 from courselight.tasks.queues import Queue
-from courselight.tasks.registry import kind_named, load_handlers
-from courselight.tasks.runner import run_attempt
+from courselight.tasks.registry import load_handlers
 
 
 def run_worker(site: Site, queue: Queue) -> None:
     """Runs until SIGTERM. Needs the main thread, and a supervisor: a stuck job ends it."""
     load_handlers()
-    app, alarm = celery_app(site.settings), Alarm()
+    app, crew = celery_app(site.settings), Crew(site, queue)
 
     @app.task(name=WAKE_UP)
     def run_ready_jobs() -> None:
-        with alarm.deferring_sigterm():
-            while not alarm.stopping and (attempt := leases.claim_next(site, queue.kinds)):
-                limit = kind_named(attempt.kind).time_limit
-                with exit_if_stuck(limit):
-                    run_attempt(site, attempt, alarm.set_to(limit))
+        crew.start_ready_jobs()
 
+    def stop() -> None:
+        try:
+            crew.stop()
+        finally:
+            os._exit(0)
+
+    # In a thread, as the signal may arrive while the main one is in a transaction.
+    signal.signal(signal.SIGTERM, lambda *_: Thread(target=stop).start())
     app.set_current()
     WorkController(
         app=app,

@@ -40,6 +40,9 @@ class Service:
                 running(command, env=environment, stdout=log, stderr=log)
             )
 
+    def start_worker(self, only):
+        return self.start("worker", *(f"--{queue}={int(queue is only)}" for queue in Queue))
+
     def log(self):
         return self._log.read_text()
 
@@ -88,7 +91,7 @@ def descendants(pid):
 
 def test_a_job_outlives_a_killed_worker_and_is_done_once_whatever_the_broker_repeats(service):
     service.start("scheduler")
-    service.start("worker", "--slow", "0")
+    service.start_worker(Queue.QUICK)
     first_worker = service.begin("gated", "sync")
 
     os.kill(first_worker, signal.SIGKILL)
@@ -112,7 +115,7 @@ def test_the_time_limit_stops_a_job_and_work_goes_on(service):
     queue_job(service.site, "endless")
     queue_job(service.site, "brief", name="next")
     service.start("scheduler")
-    service.start("worker", "--slow", "0")
+    service.start_worker(Queue.QUICK)
 
     assert "time limit of 0.3 s" in service.reaches("endless", "failed").error
     service.reaches("brief", "done")
@@ -122,7 +125,7 @@ def test_the_time_limit_stops_a_job_and_work_goes_on(service):
 def test_a_job_that_does_not_react_to_its_time_limit_loses_its_worker(service):
     queue_job(service.site, "deaf")
     service.start("scheduler")
-    service.start("worker", "--slow", "0")
+    service.start_worker(Queue.SLOW)
 
     assert "stuck past the time limit" in service.reaches("deaf", "failed").error
     assert "in deaf" in service.log()

@@ -64,7 +64,7 @@ def test_a_periodic_job_is_queued_once_a_period_by_any_number_of_schedulers(site
 
 
 def test_the_sweep_leaves_one_message_for_any_backlog_and_replaces_a_lost_one(wired, kind):
-    @kind(slow=True)
+    @kind(queue=Queue.SLOW)
     def train(site, number):
         pass
 
@@ -74,16 +74,16 @@ def test_the_sweep_leaves_one_message_for_any_backlog_and_replaces_a_lost_one(wi
     with closing(Bell(wired.settings)) as bell:
         for _ in range(5):
             sweep(wired, bell)
-        assert pending(wired) == {"quick": 0, "slow": 1}
+        assert pending(wired) == dict.fromkeys(Queue, 0) | {"slow": 1}
         assert take_message(wired, Queue.SLOW)
         sweep(wired, bell)
-        assert pending(wired) == {"quick": 0, "slow": 1}
+        assert pending(wired) == dict.fromkeys(Queue, 0) | {"slow": 1}
 
 
 def test_queueing_a_job_wakes_workers_without_the_scheduler(wired):
     queue_job(waking_workers(wired), "anything")
 
-    assert wait_until(lambda: pending(wired) == {"quick": 1, "slow": 1}, seconds=20)
+    assert wait_until(lambda: pending(wired) == dict.fromkeys(Queue, 1), seconds=20)
 
 
 @sqlite_only
@@ -121,7 +121,7 @@ def test_only_delivered_messages_are_pruned(wired):
     prune_delivered(wired.settings)
 
     with closing(sqlite3.connect(wired.settings.data_dir / "broker.db")) as broker:
-        assert broker.execute("SELECT visible FROM kombu_message").fetchall() == [(1,)]
+        assert broker.execute("SELECT visible FROM kombu_message").fetchall() == [(1,)] * 3
 
 
 @sqlite_only

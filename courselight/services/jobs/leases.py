@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple, Self
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Select, exists, select, update
+from sqlalchemy import ColumnElement, Select, exists, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, aliased
 
+from courselight.services.jobs import pauses
 from courselight.services.site import Site
 from courselight.store.tables.jobs import Job, JobState
 
@@ -29,13 +30,25 @@ class Kinds:
 EVERY_KIND = Kinds((), all_but=True)
 
 
+class Lane(NamedTuple):
+    """One platform's jobs of one kind. Within a lane they start in the order they fell due."""
+
+    platform_id: int | None
+    kind: str
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        return cls(job.platform_id, job.kind)
+
+
 def ready_jobs(now: datetime, kinds: Kinds = EVERY_KIND) -> Select[Job]:
-    """Jobs that are due and not held back by a running one, the longest due first."""
+    """Jobs that are due and not held back by a running one or a pause, the longest due first."""
     rival = aliased(Job)
     held_back = exists().where(rival.running_key == Job.exclusion_key)
     return (
         select(Job)
         .where(Job.state == JobState.WAITING, Job.run_after <= now, kinds.condition, ~held_back)
+        .where(~pauses.is_paused(now))
         .order_by(Job.run_after, Job.id)
     )
 
@@ -53,11 +66,35 @@ def claim_next(site: Site, kinds: Kinds = EVERY_KIND) -> Job | None:
     return None
 
 
+def ready_lanes(site: Site, kinds: Kinds) -> list[Lane]:
+    """The one with the job that has been due longest comes first."""
+    lanes = (
+        ready_jobs(site.now(), kinds)
+        .with_only_columns(Job.platform_id, Job.kind)
+        .group_by(Job.platform_id, Job.kind)
+        .order_by(None)
+        .order_by(func.min(Job.run_after))
+    )
+    with site.database.read() as session:
+        return [Lane(*row) for row in session.execute(lanes)]
+
+
+def claim_in(site: Site, lane: Lane) -> Job | None:
+    """None if another worker was quicker."""
+    ready = ready_jobs(site.now()).filter_by(platform_id=lane.platform_id, kind=lane.kind)
+    with site.database.read() as session:
+        first = session.scalar(ready.limit(1))
+    return first and claim(site, first.id)
+
+
 def claim(site: Site, job_id: int) -> Job | None:
     """Of several workers that try this together, one gets the job."""
     now = site.now()
     try:
         with site.database.write() as session:
+            job = session.get(Job, job_id)
+            if job is None or not pauses.admit(session, job, now):
+                return None
             return session.scalar(
                 update(Job)
                 .where(Job.id == job_id, Job.state == JobState.WAITING, Job.run_after <= now)
@@ -86,6 +123,9 @@ def renew(site: Site, attempt: Job, progress: float | None, progress_text: str |
 
 
 def finish(site: Site, attempt: Job) -> None:
+    if attempt.platform_id:
+        with site.database.write() as session:
+            pauses.lift(session, attempt)
     _release(site, attempt, state=JobState.DONE, error=None, finished_at=site.now())
 
 

@@ -4,14 +4,17 @@ import json
 from functools import partial
 from typing import Any
 
-from sqlalchemy import update
+from sqlalchemy import ScalarSelect, select, update
 from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
+from courselight.services.jobs import pauses
 from courselight.services.site import Site
 from courselight.store.database import after_commit
+from courselight.store.tables.courses import Course
 from courselight.store.tables.jobs import Job, JobState
+from courselight.store.tables.platforms import Deployment
 from courselight.store.upsert import insert
 
 
@@ -26,6 +29,7 @@ def enqueue(
         .values(
             kind=kind,
             course_id=course_id,
+            platform_id=_platform(course_id, arguments.get("deployment_id")),
             arguments=arguments,
             waiting_key=identity,
             exclusion_key=identity if course_id is None else json.dumps([kind, course_id]),
@@ -39,13 +43,21 @@ def enqueue(
         after_commit(session, partial(site.wake_worker, job_id))
 
 
+def _platform(course_id: int | None, deployment_id: int | None) -> ScalarSelect[int]:
+    platform = select(Deployment.platform_id)
+    if course_id is None:
+        return platform.where(Deployment.id == deployment_id).scalar_subquery()
+    return platform.join(Course).where(Course.id == course_id).scalar_subquery()
+
+
 def retry_now(site: Site, job_id: int) -> bool:
     """Give a job that failed, or is waiting after an error, all its attempts again.
 
     False if there is nothing to do, as after a second press of the button.
     """
     with site.database.write() as session:
-        if session.get(Job, job_id) is None:
+        job = session.get(Job, job_id)
+        if job is None:
             raise NotFoundError(_("This job is no longer in the list."))
         retried = session.scalar(
             update(Job)
@@ -54,5 +66,6 @@ def retry_now(site: Site, job_id: int) -> bool:
             .returning(Job.id)
         )
         if retried:
+            pauses.lift(session, job)
             after_commit(session, partial(site.wake_worker, job_id))
     return retried is not None

@@ -17,12 +17,15 @@ AROUND_THE_TERM = timedelta(weeks=4)  # rosters fill before it, and final marks 
 
 def queue_due_syncs(site: Site, *, most: int = _BATCH) -> None:
     """Queue those that waited longest. A course keeps its place until its sync begins, so slow
-    workers never face more than `most` of these jobs."""
+    workers never face more than `most` of these jobs for a platform."""
     now = site.now()
     with site.database.write() as session:
         due = _due(now, timedelta(minutes=site.settings.refresh_minutes))
-        for course_id in session.scalars(due.limit(most)).all():
-            enqueue(site, session, "sync_course", course_id=course_id)
+        # Platform by platform, or one that is down would fill every batch.
+        for platform_id in session.scalars(select(Platform.id)).all():
+            batch = due.where(Platform.id == platform_id).limit(most)
+            for course_id in session.scalars(batch).all():
+                enqueue(site, session, "sync_course", course_id=course_id)
 
 
 def _due(now: datetime, interval: timedelta) -> Select[int]:

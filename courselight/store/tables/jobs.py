@@ -26,6 +26,8 @@ class Job(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[str]
     course_id: Mapped[int | None] = mapped_column(owned_by("courses.id"), index=True)
+    # The LMS that it works for, as platforms take turns.
+    platform_id: Mapped[int | None] = mapped_column(owned_by("platforms.id"), index=True)
     arguments: Mapped[dict[str, Any]]  # ids only
     # Held only until the job starts, so asking twice queues once and a later change is not missed.
     waiting_key: Mapped[str | None] = mapped_column(unique=True)
@@ -48,6 +50,18 @@ class Job(Base):
     def can_be_retried(self) -> bool:
         waits_after_error = (self.state == JobState.WAITING) & (self.attempts > 0)
         return (self.state == JobState.FAILED) | waits_after_error
+
+
+class JobPause(Base):
+    """A kind of job that has been failing on one platform."""
+
+    __tablename__ = "job_pauses"
+
+    platform_id: Mapped[int] = mapped_column(owned_by("platforms.id"), primary_key=True)
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    failures: Mapped[int] = mapped_column(default=0)  # since the last success
+    last_failed: Mapped[str | None]  # an exclusion key, so that one course's retries count once
+    until: Mapped[datetime]
 
 
 class PeriodicJob(Base):

@@ -5,6 +5,7 @@ from datetime import timedelta
 from courselight.services.insights import making
 from courselight.services.question_search import index
 from courselight.services.site import Site
+from courselight.tasks.queues import Queue
 from courselight.tasks.registry import job
 
 
@@ -13,7 +14,7 @@ def queue_indexing(site: Site) -> None:
     index.queue_indexing(site)
 
 
-@job(time_limit=timedelta(minutes=15))
+@job(time_limit=timedelta(minutes=15), queue=Queue.ANALYSIS)
 def index_questions(site: Site, *, course_id: int) -> None:
     index.index_course(site, course_id)
 
@@ -23,6 +24,6 @@ def queue_knowledge_reports(site: Site) -> None:
     making.queue_reports(site)
 
 
-@job(time_limit=timedelta(minutes=15))
+@job(time_limit=timedelta(minutes=15), queue=Queue.ANALYSIS)
 def report_knowledge(site: Site, *, course_id: int) -> None:
     making.make_reports(site, course_id)

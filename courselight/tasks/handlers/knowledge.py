@@ -4,10 +4,11 @@ from datetime import timedelta
 
 from courselight.services.knowledge.schedule import queue_due_maps
 from courselight.services.site import Site
+from courselight.tasks.queues import Queue
 from courselight.tasks.registry import job
 
 
-@job(time_limit=timedelta(minutes=30), slow=True)
+@job(time_limit=timedelta(minutes=30), queue=Queue.SLOW)
 def map_course(site: Site, *, course_id: int) -> None:
     from courselight.services.knowledge import learning  # the scheduler has no use for SciPy
 

@@ -4,9 +4,10 @@ from datetime import timedelta
 
 from courselight.services.questions import importing_job
 from courselight.services.site import Site
+from courselight.tasks.queues import Queue
 from courselight.tasks.registry import job
 
 
-@job(time_limit=timedelta(minutes=30), max_attempts=3, slow=True)
+@job(time_limit=timedelta(minutes=30), max_attempts=3, queue=Queue.ANALYSIS)
 def read_question_upload(site: Site, *, course_id: int, upload_id: int) -> None:
     importing_job.read_question_upload(site, course_id, upload_id)

@@ -4,10 +4,11 @@ from datetime import timedelta
 
 from courselight.services.site import Site
 from courselight.services.warning_models.history import queue_adaptations
+from courselight.tasks.queues import Queue
 from courselight.tasks.registry import job
 
 
-@job(time_limit=timedelta(hours=1), max_attempts=2, slow=True)
+@job(time_limit=timedelta(hours=1), max_attempts=2, queue=Queue.SLOW)
 def adapt_warning_model(site: Site, *, platform_id: int) -> None:
     from courselight.services.warning_models import adapting  # the scheduler needs no LightGBM
 

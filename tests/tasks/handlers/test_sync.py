@@ -6,7 +6,7 @@ from courselight.services.sources import connect_source
 from courselight.services.sync.schedule import queue_due_syncs
 from courselight.store.tables.courses import Course
 from tests.support.bundles import write_bundle
-from tests.support.factories import make_course, make_deployment
+from tests.support.factories import make_course, make_deployment, make_deployment
 from tests.support.jobs import queue_job, run_due_jobs, stored_jobs
 
 
@@ -38,7 +38,8 @@ def test_active_courses_are_synced_once_in_each_interval(site, clock):
 
 
 def test_the_queue_stays_bounded_while_workers_lag(site):
-    courses = [make_course(site).id for _ in range(3)]
+    deployment = make_deployment(site)
+    courses = [make_course(site, deployment).id for _ in range(3)]
     for _tick in range(2):
         queue_due_syncs(site, most=2)
     assert waiting(site) == courses[:2]

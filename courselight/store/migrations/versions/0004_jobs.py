@@ -15,10 +15,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("kind", name=op.f("pk_periodic_jobs")),
     )
     op.create_table(
+        "job_pauses",
+        sa.Column("platform_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("last_failed", sa.Text(), nullable=True),
+        sa.Column("until", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["platform_id"],
+            ["platforms.id"],
+            name=op.f("fk_job_pauses_platform_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("platform_id", "kind", name=op.f("pk_job_pauses")),
+    )
+    op.create_table(
         "jobs",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("course_id", sa.Integer(), nullable=True),
+        sa.Column("platform_id", sa.Integer(), nullable=True),
         sa.Column("arguments", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("waiting_key", sa.Text(), nullable=True),
         sa.Column("exclusion_key", sa.Text(), nullable=False),
@@ -37,15 +53,20 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["course_id"], ["courses.id"], name=op.f("fk_jobs_course_id"), ondelete="CASCADE"
         ),
+        sa.ForeignKeyConstraint(
+            ["platform_id"], ["platforms.id"], name=op.f("fk_jobs_platform_id"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
         sa.UniqueConstraint("running_key", name=op.f("uq_jobs_running_key")),
         sa.UniqueConstraint("waiting_key", name=op.f("uq_jobs_waiting_key")),
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_jobs_course_id"), "jobs", ["course_id"], unique=False)
+    op.create_index(op.f("ix_jobs_platform_id"), "jobs", ["platform_id"], unique=False)
     op.create_index(op.f("ix_jobs_state_run_after"), "jobs", ["state", "run_after"], unique=False)
 
 
 def downgrade() -> None:
     op.drop_table("jobs")
+    op.drop_table("job_pauses")
     op.drop_table("periodic_jobs")

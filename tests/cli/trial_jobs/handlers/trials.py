@@ -1,10 +1,10 @@
 """Jobs that misbehave on request, and note in a file what they did."""
 
 import os
-import signal
 import time
 from datetime import timedelta
 
+from courselight.tasks.queues import Queue
 from courselight.tasks.registry import job
 
 MINUTE = timedelta(minutes=1)
@@ -28,7 +28,7 @@ def gated(site, name):
     _note(site, name, "done")
 
 
-@job(time_limit=MINUTE, slow=True)
+@job(time_limit=MINUTE, queue=Queue.SLOW)
 def training(site, name):
     gated(site, name)
 
@@ -37,13 +37,12 @@ def training(site, name):
 def endless(site):
     while True:
         try:
-            time.sleep(60)
+            time.sleep(0.01)
         except Exception:
             continue
 
 
-@job(time_limit=timedelta(seconds=0.3), max_attempts=1)
+@job(time_limit=timedelta(seconds=0.3), max_attempts=1, queue=Queue.SLOW)
 def deaf(site):
-    """Like native code, it does not hear the alarm."""
-    signal.signal(signal.SIGALRM, signal.SIG_IGN)
+    """Like native code, it runs no line of Python."""
     time.sleep(600)
