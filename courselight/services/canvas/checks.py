@@ -27,7 +27,7 @@ PERMISSIONS = {
     "read_forum": N_("Discussions - view"),
     "send_messages": N_("Conversations - send messages to individual course members"),
 }
-_FOR_PAGE_VIEWS = {"view_statistics": N_("Statistics - view")}
+FOR_PAGE_VIEWS = {"view_statistics": N_("Statistics - view")}
 
 
 def check_access(site: Site, platform_id: int) -> list[Finding]:
@@ -67,7 +67,7 @@ def _key(site: Site, transport: Transport, canvas: CanvasSite) -> str:
 
 
 def _token(site: Site, canvas: CanvasSite, token: CanvasToken) -> str:
-    needed = PERMISSIONS | (_FOR_PAGE_VIEWS if canvas.page_views else {})
+    needed = PERMISSIONS | (FOR_PAGE_VIEWS if canvas.page_views else {})
     with closing(client_for(site, token)) as client:
         account = client.get(replies.Account, "accounts/self")
         held = client.get(

@@ -26,7 +26,7 @@ LONGEST_SILENCE = timedelta(hours=12)  # from a whole school; a longer one was a
 
 _MINUTE = timedelta(minutes=1)
 _AFTER_THE_END = timedelta(weeks=3)  # within the time for which a course is still synced
-_LONGEST_WAIT = timedelta(days=60)
+LONGEST_WAIT = timedelta(days=60)
 _COPIES = (".beta.instructure.com", ".test.instructure.com")  # share the real site's UUID
 _SIGNATURE_ONLY = ("verify_exp", "verify_nbf", "verify_iat", "verify_aud")  # a replay is a repeat
 
@@ -142,7 +142,7 @@ def events_url(site: Site, platform_id: int) -> str:
 def prune_inbox(site: Site) -> None:
     """Of courses that are no longer synced."""
     with site.database.write() as session:
-        session.execute(delete(CanvasEvent).where(CanvasEvent.time < site.now() - _LONGEST_WAIT))
+        session.execute(delete(CanvasEvent).where(CanvasEvent.time < site.now() - LONGEST_WAIT))
 
 
 def _copy_of(host: str) -> str | None:
