@@ -6,7 +6,7 @@ from courselight.services.sources import connect_source
 from courselight.services.sync.schedule import queue_due_syncs
 from courselight.store.tables.courses import Course
 from tests.support.bundles import write_bundle
-from tests.support.factories import make_course, make_deployment, make_deployment
+from tests.support.factories import make_course, make_deployment
 from tests.support.jobs import queue_job, run_due_jobs, stored_jobs
 
 
