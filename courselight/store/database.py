@@ -18,6 +18,13 @@ _SQLITE_PRAGMAS = (
     "foreign_keys = ON",
     "secure_delete = ON",  # what is erased does not stay readable in the file
 )
+# Without these, a server whose machine has vanished holds every thread for minutes.
+_POSTGRESQL_LIMITS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "tcp_user_timeout": "20000",
+}
 
 
 class Database:
@@ -74,7 +81,9 @@ def _engine(url: str) -> Engine:
     except (ArgumentError, ValueError):
         backend = None
     if backend == "postgresql":
-        return create_engine(url, pool_pre_ping=True, hide_parameters=True)
+        given = make_url(url).query
+        limits = {name: value for name, value in _POSTGRESQL_LIMITS.items() if name not in given}
+        return create_engine(url, connect_args=limits, pool_pre_ping=True, hide_parameters=True)
     if backend != "sqlite":
         raise InputError("COURSELIGHT_DATABASE_URL must start with postgresql:// or sqlite:///")
     engine = create_engine(url, hide_parameters=True)

@@ -1,12 +1,17 @@
 """Every failure as a page that says what happened."""
 
+import logging
+
 from flask import Flask, g, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from courselight import errors
 from courselight.i18n import N_, _
+from courselight.store.outages import Outage, outage_behind
 from courselight.web.headers import allow_any_frame
+
+log = logging.getLogger(__name__)
 
 _STATUSES: dict[type[errors.CourselightError], int] = {
     errors.NotAllowedError: 403,
@@ -26,11 +31,22 @@ _WORDINGS = {
     413: N_("That is larger than this page accepts. Nothing was saved."),
     500: N_("The fault is ours and has been logged. Please try again."),
 }
+_OUTAGES = {
+    Outage.DISK_FULL: N_(
+        "The server's disk is full, so Courselight cannot save anything just now. What was saved "
+        "before is safe. Reload this page later, and tell your administrator if it goes on."
+    ),
+    Outage.UNAVAILABLE: N_(
+        "Courselight cannot reach its database just now. What was saved before is safe. "
+        "Reload this page in a moment."
+    ),
+}
 
 
 def register_error_pages(app: Flask) -> None:
     app.register_error_handler(errors.CourselightError, _expected)
     app.register_error_handler(HTTPException, _http)
+    app.register_error_handler(Exception, _outage)
 
 
 def _expected(error: errors.CourselightError) -> ResponseReturnValue:
@@ -41,6 +57,16 @@ def _expected(error: errors.CourselightError) -> ResponseReturnValue:
 def _http(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     return _page(status, _(_WORDINGS[status]) if status in _WORDINGS else error.description or "")
+
+
+def _outage(error: Exception) -> ResponseReturnValue:
+    outage = outage_behind(error)
+    if outage is None:
+        raise error  # Flask logs it and asks for the 500 page
+    # One line and no traceback, as every request meets the same.
+    cause = str(getattr(error, "orig", error)).partition("\n")[0]
+    log.error("A request was turned away (%s): %s", outage.name, cause)
+    return _page(503, _(_OUTAGES[outage]))
 
 
 def _page(status: int, message: str) -> ResponseReturnValue:

@@ -9,6 +9,7 @@ from courselight.store.tables.sessions import LaunchSession
 from tests.support.browser import give_session
 from tests.support.clients import session_token
 from tests.support.factories import enrol, make_course
+from tests.support.outages import unreachable
 from tests.support.questions import fill_topic
 from tests.support.site import sqlite_only
 
@@ -97,3 +98,12 @@ def test_a_refusal_is_shown_with_the_choice_still_in_place(page, site):
     expect(page.get_by_role("alert")).to_contain_text("Your session has ended")
     expect(page.get_by_label("Alpha")).to_be_checked()
     expect(page.get_by_label("Alpha")).to_be_enabled()
+
+
+def test_an_answer_outlasts_an_outage_of_the_database(page, site):
+    with unreachable(site):
+        choose(page, "Alpha")
+        expect(page.get_by_role("alert")).to_contain_text("has not gone through yet")
+        expect(page.get_by_label("Alpha")).to_be_checked()
+    expect(page.locator(".verdict")).to_have_text("Correct")
+    assert scores(site) == [1]
