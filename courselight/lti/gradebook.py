@@ -74,7 +74,9 @@ class Gradebook:
                 "prioritize_non_tool_grade": True,
             }
         url = _below(column_url, "scores")
-        self._client.call("POST", url, SCORE_SCOPE, {"Content-Type": _SCORE}, json=body)
+        reply = self._client.call("POST", url, SCORE_SCOPE, {"Content-Type": _SCORE}, json=body)
+        if reply.content.strip():  # Moodle confirms with nothing, and Canvas with JSON
+            parsed(reply, object)
 
     def scores(self, column_url: str) -> dict[str, float]:
         """What the gradebook holds now, by subject, out of `FULL_MARKS`."""

@@ -11,6 +11,7 @@ from tests.support.factories import member, rows
 from tests.support.jobs import queue_job, run_due_jobs, stored_jobs
 from tests.support.lms import product, student, teacher
 from tests.support.practising import answer_rightly, fill_unshuffled
+from tests.support.questions import fill_topic
 
 pytestmark = pytest.mark.usefixtures("tool_url")
 
@@ -138,3 +139,23 @@ def test_on_canvas_a_score_uses_no_attempt(site, lms, client, graded):
     lms.launch(client, teacher() | product("canvas"))
     tick(site)
     assert lms.scores[0]["https://canvas.instructure.com/lti/submission"]["new_submission"] is False
+
+
+def test_a_maintenance_page_is_no_confirmation_of_a_score(site, lms, graded, clock):
+    lms.replies["/columns/1/scores"] = ["<html>Back soon</html>", {"resultUrl": lms.url}]
+    tick(site, tolerate_failures=True)
+    clock.advance(hours=1)
+    run_due_jobs(site)
+    asked = [call.json["userId"] for call in lms.calls("/columns/1/scores")]
+    assert sorted(asked) == sorted([asked[0], "s1", "s2"])
+
+
+def test_a_score_that_goes_back_after_an_unconfirmed_change_is_sent(site, lms, graded, clock):
+    tick(site)
+    answer_rightly(site, member(site, "s1"), 1)  # from 1 of 4 to 2 of 4
+    lms.replies["/columns/1/scores"] = [("", 504)]  # the gradebook may hold 50 now
+    tick(site, tolerate_failures=True)
+    fill_topic(site, graded, 4, "More")  # 2 of 8
+    clock.advance(hours=1)
+    run_due_jobs(site)
+    assert ("s1", 25) in sent(lms)[2:]

@@ -59,7 +59,11 @@ def _forget_missing(site: Site, gradebook: Gradebook, column: GradeColumn, url: 
 
 
 def _send_column(site: Site, gradebook: Gradebook, column: GradeColumn, url: str) -> None:
-    with site.database.read() as session:
+    with site.database.write() as session:
+        # If no confirmation comes, the gradebook holds either value. A score that then goes back
+        # to the old one must still be sent.
+        unsure = update(Score).where(Score.column_id == column.id, IS_WAITING)
+        session.execute(unsure.values(sent_value=None))
         waiting = session.execute(
             select(Score, Person.subject)
             .join(Person, Person.id == Score.person_id)
