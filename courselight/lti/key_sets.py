@@ -1,7 +1,9 @@
 """Platforms' public keys, fetched seldom and yet never out of date."""
 
 from dataclasses import dataclass, field
+from math import inf
 from threading import Lock
+from time import monotonic
 
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicKey
 from jwt import PyJWK, PyJWTError
@@ -17,7 +19,7 @@ FRESH_SECONDS = 3600  # how long a key that the platform has withdrawn may still
 USABLE_SECONDS = 24 * 3600  # the same while the platform's key set cannot be fetched
 SECONDS_PER_FETCH = 3
 FETCH_BURST = 4
-_PATIENCE_SECONDS = 1  # with another launch's fetch
+_PATIENCE_SECONDS = 1  # with another launch's fetch, counted from its start
 
 
 def keys_in(reply: Response) -> dict[str, RSAPublicKey]:
@@ -49,6 +51,7 @@ class _KeySet:
     fault: str | None = None  # of the latest fetch
     missing_kid: str | None = None  # looked for in vain by the latest fetch
     rested_at: float = 0  # when the whole burst of fetches is allowed again
+    overdue_at: float = inf  # when others stop waiting for the fetch that is under way
     lock: Lock = field(default_factory=Lock)
 
     def key(self, kid: str, now: float, life: float) -> RSAPublicKey | None:
@@ -77,11 +80,15 @@ class KeySets:
         if key := known.key(kid, now, FRESH_SECONDS):
             return key
         # A platform that hangs may hold one of the server's threads, not one for each launch.
-        if known.lock.acquire(timeout=_PATIENCE_SECONDS):
+        patience = min(max(0, known.overdue_at - monotonic()), _PATIENCE_SECONDS)
+        if known.lock.acquire(timeout=patience):
             try:
+                just_failed = known.fault and now < known.rested_at
                 if not known.key(kid, now, FRESH_SECONDS) and known.take_turn(kid, now):
+                    known.overdue_at = monotonic() + (0 if just_failed else _PATIENCE_SECONDS)
                     self._fetch(url, known, kid, now)
             finally:
+                known.overdue_at = inf
                 known.lock.release()
         if key := known.key(kid, now, USABLE_SECONDS):
             return key

@@ -1,9 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
+from threading import Event, Semaphore
 
 import pytest
 
-from courselight.lti.key_sets import FETCH_BURST, SECONDS_PER_FETCH
+from courselight.lti.key_sets import FETCH_BURST, SECONDS_PER_FETCH, _KeySet
 from courselight.lti.signing import SigningKey
 from tests.support.clients import page_of, text_of
 from tests.support.lms import student
@@ -71,7 +71,15 @@ def test_real_keys_use_up_none_of_the_limit_on_fetches(lms, client):
 
 
 def test_launches_do_not_all_wait_for_a_key_set_that_hangs(app, lms):
-    asked, may_answer = Event(), Event()
+    asked, may_answer, waits = Event(), Event(), []
+
+    class WatchedLock(Semaphore):
+        def acquire(self, timeout):
+            waits.append(timeout)
+            return super().acquire(timeout=timeout)
+
+    key_sets = app.extensions["handshakes"]._key_sets._sets
+    key_sets[lms.details.jwks_url] = _KeySet(lock=WatchedLock())
 
     @lms.app.before_request
     def hang():
@@ -81,6 +89,7 @@ def test_launches_do_not_all_wait_for_a_key_set_that_hangs(app, lms):
     with ThreadPoolExecutor(1) as pool:
         first = pool.submit(lms.launch, app.test_client(), student())
         assert asked.wait(30)
-        second = lms.launch(app.test_client(), student("s2"))
+        later = [lms.launch(app.test_client(), student(name)) for name in ("s2", "s3")]
         may_answer.set()
-        assert (second.status_code, first.result().status_code) == (429, 200)
+        assert [one.status_code for one in (first.result(), *later)] == [200, 429, 429]
+    assert waits[2] == 0  # or a few launches a second would hold all of the server's threads
