@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import resource
 import signal
 from threading import Thread
 from typing import TYPE_CHECKING
@@ -20,9 +21,14 @@ if TYPE_CHECKING:
 
 _THREADS = 4  # a launch may wait on the LMS for its keys; more only contend for the interpreter
 _STOP_SECONDS = 5
+_CONNECTIONS = 4096
+_OPEN_FILES = 4 * _CONNECTIONS  # a reply may hold a file open too
 
 
 def run_web_server(settings: Settings, factory: str = f"{__name__}:application") -> None:
+    # Each connection is an open file, and the usual soft limit of 1,024 is less than one crowd.
+    hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard_limit, _OPEN_FILES), hard_limit))
     Granian(
         factory,
         factory=True,
@@ -32,7 +38,7 @@ def run_web_server(settings: Settings, factory: str = f"{__name__}:application")
         http=HTTPModes.http1,
         websockets=False,
         blocking_threads=_THREADS,
-        backlog=4096,
+        backlog=_CONNECTIONS,
         workers_kill_timeout=_STOP_SECONDS,
         log_access=False,  # a launch's query string names the person
         log_level=LogLevels.error,
