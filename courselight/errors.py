@@ -21,5 +21,9 @@ class PassingError(CourselightError):
     """Another system failed in a way that a later attempt may not meet."""
 
 
+class NotTakenError(PassingError):
+    """The other system certainly did not act on the request, so it is safe to send again."""
+
+
 class LastingError(CourselightError):
     """Another system refused, and will refuse again until a person changes something."""

@@ -47,8 +47,8 @@ class LmsAccount(Protocol):
     def can_send(self, session: Session, course: Course, sender_id: int | None) -> bool: ...
 
     def send(self, site: Site, message: LmsMessage) -> None:
-        """One attempt, never repeated here. After `LastingError` the message surely did not go;
-        after `PassingError` it may have, so the caller must not send it again by itself."""
+        """One attempt, never repeated here. After `LastingError` or `NotTakenError` the message
+        surely did not go. After another `PassingError` it may have, so it must not go again."""
 
 
 def site_account(session: Session, deployment_id: int) -> LmsAccount | None:

@@ -10,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 from pydantic import TypeAdapter, ValidationError
 from requests import Response
 
-from courselight.errors import LastingError, PassingError
+from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.i18n import _
 from courselight.transport import Transport, origin_of
 
@@ -27,10 +27,6 @@ class RefusedError(LastingError):
 
 class DeadTokenError(LastingError):
     """Canvas no longer takes the token, and only its owner can give a new one."""
-
-
-class NotTakenError(PassingError):
-    """Canvas certainly did not act on the request."""
 
 
 class UnavailableError(PassingError):

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
-from courselight.adapters.canvas.client import DeadTokenError, NotTakenError, parsed
+from courselight.adapters.canvas.client import DeadTokenError, parsed
 from courselight.adapters.canvas.replies import Reply, User
-from courselight.errors import CourselightError, LastingError, PassingError
+from courselight.errors import CourselightError, LastingError, NotTakenError, PassingError
 from courselight.i18n import _
 from courselight.transport import Transport
 

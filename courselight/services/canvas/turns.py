@@ -7,7 +7,8 @@ from time import monotonic, sleep
 
 from sqlalchemy import delete, select
 
-from courselight.adapters.canvas.client import DeadTokenError, NotTakenError
+from courselight.adapters.canvas.client import DeadTokenError
+from courselight.errors import NotTakenError
 from courselight.i18n import _
 from courselight.services.site import Site
 from courselight.store.tables.canvas import CanvasToken, CanvasTurn

@@ -5,11 +5,11 @@ from contextlib import closing
 from sqlalchemy.orm import Session
 
 from courselight.adapters.canvas.catalogue import read_catalogue
-from courselight.adapters.canvas.client import CanvasClient, NotTakenError
+from courselight.adapters.canvas.client import CanvasClient
 from courselight.adapters.canvas.course import CanvasCourse
 from courselight.adapters.canvas.coursework import Coursework
 from courselight.adapters.canvas.totals import completions, course_totals
-from courselight.errors import LastingError, PassingError
+from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.i18n import _
 from courselight.records.catalogue import CatalogueCourse
 from courselight.records.members import Member
@@ -58,7 +58,7 @@ class CanvasAccount:
                 course = CanvasCourse(client, courses.course_reference(message.course), site.now())
                 recipient = course.user_id(courses.user_reference(message.recipient))
             except PassingError as error:
-                raise _not_sent(error) from None
+                raise NotTakenError(str(error)) from None
             fields = {
                 "recipients": [recipient],
                 "subject": message.subject[:_LONGEST_SUBJECT],
@@ -66,10 +66,7 @@ class CanvasAccount:
                 "context_code": f"course_{course.facts.id}",
                 "force_new": True,  # or Canvas adds it to an old thread and drops the subject
             }
-            try:
-                client.post("conversations", fields)
-            except NotTakenError as error:
-                raise _not_sent(error) from None
+            client.post("conversations", fields)
 
 
 def _as_admin(site: Site, deployment_id: int) -> CanvasClient:
@@ -86,10 +83,6 @@ def _sending_token(session: Session, course: Course, sender_id: int | None) -> C
         return courses.live_admin_token(session, course.deployment_id)
     token = courses.own_token(session, course.id, sender_id)
     return token if token and token.alive else None
-
-
-def _not_sent(error: PassingError) -> LastingError:
-    return LastingError(_("The message was not sent. %s") % error)
 
 
 account: LmsAccount = CanvasAccount()

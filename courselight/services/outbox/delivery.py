@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import select, update
 
-from courselight.errors import LastingError, PassingError
+from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.services.jobs.queue import enqueue
 from courselight.services.lms import LmsMessage, messenger
 from courselight.services.outbox.letters import unsealed
-from courselight.services.outbox.mail import MailDeferredError, send_mail
+from courselight.services.outbox.mail import send_mail
 from courselight.services.outbox.posting import goes_by_mail
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership, Person
@@ -55,16 +55,17 @@ def deliver_messages(site: Site, course_id: int) -> None:
 
 
 def _deliver(site: Site, message: OutgoingMessage) -> None:
+    send = _route(site, message)  # first, so that a fault of our own leaves the message waiting
+    if send is None:
+        gone = {"error": "They have left the course.", "sealed_text": None}
+        _record(site, message, Delivery.WAITING, Delivery.NOT_SENT, **gone)
+        return
     if not _record(site, message, Delivery.WAITING, Delivery.SENDING, attempted_at=site.now()):
         return
     settle = partial(_record, site, message, Delivery.SENDING)
     try:
-        send = _route(site, message)
-        if send is None:
-            settle(Delivery.NOT_SENT, error="They have left the course.", sealed_text=None)
-            return
         send()
-    except MailDeferredError as error:
+    except NotTakenError as error:
         settle(Delivery.WAITING, error=_storable(error))
         raise
     except LastingError as error:
@@ -89,9 +90,13 @@ def _route(site: Site, message: OutgoingMessage) -> Callable[[], None] | None:
         sender = session.get(Person, message.sender_id) if message.sender_id else None
         account = messenger(session, course, message.sender_id)
     if account is None:
-        raise LastingError("Courselight has no way to send messages in this course.")
+        return _no_way
     parcel = LmsMessage(course, sender, recipient, letter.subject, letter.body)
     return partial(account.send, site, parcel)
+
+
+def _no_way() -> None:
+    raise LastingError("Courselight has no way to send messages in this course.")
 
 
 def _record(

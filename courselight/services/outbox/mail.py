@@ -9,7 +9,7 @@ from email.headerregistry import Address
 from email.mime.text import MIMEText
 from email.utils import format_datetime, formataddr, make_msgid
 
-from courselight.errors import LastingError, PassingError
+from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.services.outbox.letters import Letter
 from courselight.services.site import Site
 from courselight.settings import Settings
@@ -17,10 +17,6 @@ from courselight.settings import Settings
 _TIMEOUT_SECONDS = 20
 _IMPLICIT_TLS_PORT = 465
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
-
-
-class MailDeferredError(PassingError):
-    """The server surely has not taken the message, and may take it later."""
 
 
 def send_mail(site: Site, address: str, letter: Letter) -> None:
@@ -65,7 +61,7 @@ def _connect(settings: Settings) -> smtplib.SMTP:
                 server.login(settings.smtp_user, settings.smtp_password.get_secret_value())
             on_failure.pop_all()
     except OSError as error:
-        raise MailDeferredError(f"Cannot use the mail server {host}:{port}: {error}") from None
+        raise NotTakenError(f"Cannot use the mail server {host}:{port}: {error}") from None
     return server
 
 
@@ -78,5 +74,5 @@ def _parsed(address: str) -> Address:
 
 def _refused(code: int) -> Exception:
     """Without the server's own words, which tend to quote the address."""
-    kind = LastingError if code >= 500 else MailDeferredError
+    kind = LastingError if code >= 500 else NotTakenError
     return kind(f"The mail server refused the message with code {code}.")

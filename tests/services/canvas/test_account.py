@@ -2,7 +2,7 @@
 
 import pytest
 
-from courselight.errors import LastingError, PassingError
+from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.services import lms
 from courselight.services.lms_accounts.canvas import account
 from courselight.store.tables.grades import GradeColumn
@@ -103,7 +103,8 @@ def test_a_failure_says_whether_the_message_may_have_gone(canvas, site, pauses):
     canvas.install(admin_token=True)
     note = message(canvas, None)
     canvas.replies = {CONTEXT: [("", 502)], "/conversations": [THROTTLED[0]] * 5 + [("", 504)]}
-    for failure in (LastingError, LastingError, PassingError):
-        with pytest.raises(failure):
+    for failure in (NotTakenError, NotTakenError, PassingError):
+        with pytest.raises(PassingError) as raised:
             account.send(site, note)
+        assert raised.type is failure
     assert canvas.conversations == []

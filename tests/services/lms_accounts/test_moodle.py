@@ -125,7 +125,7 @@ def test_a_message_that_moodle_turns_down_surely_did_not_go(site, course):
 @pytest.mark.parametrize(
     "reply",
     [
-        Response(status=429, headers={"Retry-After": "0"}),
+        Response(status=504),
         Response(json.dumps(fake.failure("formatnotsupported", "Thrown after delivery"))),
     ],
 )

@@ -4,13 +4,16 @@ import ssl
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 from pydantic import SecretStr
 from sqlalchemy import select, update
+from werkzeug import Response
 
+from courselight.adapters.moodle.web_services.needs import Function
 from courselight.errors import InputError
 from courselight.services.outbox import delivery
 from courselight.services.outbox.letters import Letter
@@ -18,6 +21,7 @@ from courselight.services.outbox.posting import can_reach, post
 from courselight.settings import load_settings
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.outbox import OutgoingMessage
+from tests.support import moodle
 from tests.support.factories import enrol, make_course
 from tests.support.jobs import queue_job, run_due_jobs, stored_jobs
 from tests.support.mail import mail_server, with_mail
@@ -216,3 +220,23 @@ def test_a_password_goes_only_to_a_server_with_a_trusted_certificate(
 def test_unusable_mail_settings_are_refused_at_the_start(given, named):
     with pytest.raises(InputError, match=f"^COURSELIGHT_{named}"):
         load_settings(**given)
+
+
+@sqlite_only
+def test_a_fault_before_the_attempt_leaves_the_message_waiting(site, clock, course, mailbox):
+    write_to(site, reader(site, course))
+    with patch.object(delivery, "goes_by_mail", side_effect=OSError):
+        run_due_jobs(site, tolerate_failures=True)
+    try_again_later(site, clock)
+    assert (deliveries(site), len(mailbox.mails)) == (["sent"], 1)
+
+
+@sqlite_only
+def test_a_message_that_the_lms_throttles_goes_later(site, clock, serve):
+    lms = moodle.served(serve)
+    lms.mishaps[Function.SEND] = [Response(status=429)]
+    write_to(site, enrol(site, moodle.connected_course(site, lms), lms_id="5"))
+    run_due_jobs(site, tolerate_failures=True)
+    assert deliveries(site) == ["waiting"]
+    try_again_later(site, clock)
+    assert (deliveries(site), len(lms.inbox)) == (["sent"], 1)

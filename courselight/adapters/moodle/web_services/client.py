@@ -11,7 +11,7 @@ from requests import Response
 
 from courselight.adapters.moodle.web_services.needs import Function, lacking
 from courselight.adapters.moodle.web_services.replies import Failure, SiteInfo
-from courselight.errors import CourselightError, LastingError, PassingError
+from courselight.errors import CourselightError, LastingError, NotTakenError, PassingError
 from courselight.i18n import _
 from courselight.transport import Transport
 
@@ -118,7 +118,8 @@ def _body_of(reply: Response) -> bytes:
     if status == 200:
         return reply.content
     if status >= 500 or status in (408, 429):
-        raise PassingError(_("Moodle is busy or down (HTTP %d).") % status)
+        failure = NotTakenError if status == 429 else PassingError
+        raise failure(_("Moodle is busy or down (HTTP %d).") % status)
     if status == 403:
         raise LastingError(
             _(
