@@ -85,7 +85,7 @@ def measure(path, students):
     roster = {str(user): f"Student Number {user}" for user in range(10, 10 + students)}
     with site.database.write() as session:
         members = [Member(lms_id=user, role=Role.STUDENT) for user in roster]
-        apply_roster(session, course, members, complete=True, now=TERM.end)
+        apply_roster(site, session, course, members, complete=True, now=TERM.end)
     source = connect_source(site, course.id, "bundle", {"folder": path.parent, "course": "unread"})
     options = ReadingOptions(starts_at=TERM.start, ends_at=TERM.end, timezone=ZONE, roster=roster)
     began, cpu = perf_counter(), process_time()

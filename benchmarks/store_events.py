@@ -53,7 +53,7 @@ def measure(site, events, students):
     course = make_course(site, starts_at=TERM.start, ends_at=TERM.end, timezone="Europe/Madrid")
     members = [Member(lms_id=str(number), role=Role.STUDENT) for number in range(students)]
     with site.database.write() as session:
-        apply_roster(session, course, members, complete=True, now=TERM.end)
+        apply_roster(site, session, course, members, complete=True, now=TERM.end)
     settings = {"folder": site.settings.data_dir, "course": "unread"}
     source = connect_source(site, course.id, "bundle", settings)
     pages = [Page(simulated_log(events, students), covers=TERM)]

@@ -46,6 +46,13 @@ class Refusal(Enum):
         N_("This installation of Courselight has not been approved yet."),
         N_("It is now listed in the admin console, where an administrator can approve it."),
     )
+    COURSE_ERASED = (
+        403,
+        N_("This course has been erased from Courselight."),
+        N_(
+            "To start it afresh, an administrator can lift the erasure under People in the console."
+        ),
+    )
     NOT_SIGNED_IN = (
         401,
         N_("The LMS could not tell who you are. Your sign-in there may have ended."),

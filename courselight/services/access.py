@@ -11,6 +11,7 @@ from courselight.i18n import _
 from courselight.roles import Role
 from courselight.services.features import Feature
 from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.privacy import HAS_OPTED_OUT, OptOut
 
 SMALLEST_GROUP = 5  # students see no figure over fewer people than this
 
@@ -25,6 +26,7 @@ class Permission(Enum):
     CONFIGURE = auto()
 
 
+_ANALYSES = {Feature.WARNINGS, Feature.STYLES, Feature.RECOMMENDATIONS}
 _STAFF_BASICS = {Permission.PRACTISE, Permission.EDIT_QUESTIONS, Permission.ADD_LINKS}
 _GRANTS: dict[Role, set[Permission]] = {
     Role.INSTRUCTOR: {*_STAFF_BASICS, Permission.SEE_STUDENTS, Permission.CONFIGURE},
@@ -43,6 +45,7 @@ class Viewer:
     membership: Membership
     role: Role
     features: frozenset[Feature]
+    opted_out: bool = False  # of analysis
 
     @property
     def person_id(self) -> int:
@@ -59,13 +62,22 @@ class Viewer:
 
     def can(self, permission: Permission, feature: Feature | None = None) -> bool:
         granted = permission is Permission.ENTER or permission in _GRANTS.get(self.role, ())
-        return granted and (feature is None or feature in self.features)
+        is_on = feature is None or feature in self.features
+        return granted and is_on and not self._has_declined(permission, feature)
 
     def require(self, permission: Permission, feature: Feature | None = None) -> None:
         if not self.can(permission):
             raise NotAllowedError(_("Your role in this course does not open this page."))
+        if self._has_declined(permission, feature):
+            raise NotAllowedError(
+                _("You have opted out of analysis, which this page needs. See “My data” below.")
+            )
         if not self.can(permission, feature):
             raise NotAllowedError(_("This part of Courselight is switched off here."))
+
+    def _has_declined(self, permission: Permission, feature: Feature | None) -> bool:
+        own_analysis = permission is Permission.SEE_OWN_PROGRESS and feature in _ANALYSES
+        return self.opted_out and own_analysis
 
 
 def is_unlimited(staff: Membership) -> bool:
@@ -76,10 +88,19 @@ def is_unlimited(staff: Membership) -> bool:
 
 
 def current_students(course_id: int) -> ColumnElement[bool]:
-    """The memberships that class statistics are made of."""
+    """The memberships that sit quizzes and are graded."""
     return and_(
         Membership.course_id == course_id, Membership.is_student, Membership.left_at.is_(None)
     )
+
+
+def analysed_students(course_id: int) -> ColumnElement[bool]:
+    """The memberships that analyses and class statistics are made of."""
+    return and_(current_students(course_id), ~HAS_OPTED_OUT)
+
+
+def has_opted_out(session: Session, person_id: int) -> bool:
+    return session.get(OptOut, person_id) is not None
 
 
 def visible_members(session: Session, viewer: Viewer) -> ColumnElement[bool]:

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
+from courselight.services.privacy.bars import Bars, Ids
+from courselight.services.site import Site
 from courselight.store.tables.courses import Person
+from courselight.store.tables.privacy import OptOut
 from courselight.store.upsert import add_missing
 
 _BATCH = 5000  # stays under both databases' limits on parameters
@@ -34,17 +37,20 @@ class Identity:
 
 
 def record_people(
-    session: Session, deployment_id: int, identities: Sequence[Identity]
+    site: Site, session: Session, deployment_id: int, identities: Sequence[Identity]
 ) -> list[Person]:
-    """The person for each identity, in the same order: found and updated, or created."""
+    """The person for each identity, in the same order: found and updated, or created.
+
+    A new record of someone who was erased, or has opted out under another, starts opted out.
+    """
     people: list[Person] = []
     for start in range(0, len(identities), _BATCH):
-        people += _record_batch(session, deployment_id, identities[start : start + _BATCH])
+        people += _record_batch(site, session, deployment_id, identities[start : start + _BATCH])
     return people
 
 
 def _record_batch(
-    session: Session, deployment_id: int, identities: Sequence[Identity]
+    site: Site, session: Session, deployment_id: int, identities: Sequence[Identity]
 ) -> list[Person]:
     known = _Known()
     known.load(session, deployment_id, identities)
@@ -55,6 +61,9 @@ def _record_batch(
         ]
         added = add_missing(session, Person, rows)
         known.add(added)
+        new = {Ids(one.subject, one.lms_id): one.id for one in added}
+        out = Bars(site, session, deployment_id).kept_from_analysis(new)
+        session.add_all(OptOut(person_id=new[ids], chosen_at=site.now()) for ids in out)
         if len(added) < len(rows):  # listed twice, or added by someone else just now
             known.load(session, deployment_id, newcomers)
     return [known.update(identity) for identity in identities]

@@ -14,6 +14,7 @@ from courselight.services.site import Site
 from courselight.services.tokens import hash_token, new_token
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.platforms import Deployment, Platform
+from courselight.store.tables.privacy import HAS_OPTED_OUT
 from courselight.store.tables.sessions import DisabledFeature, LaunchSession
 
 SESSION_LIFE = timedelta(hours=8)
@@ -21,6 +22,7 @@ SESSION_LIFE = timedelta(hours=8)
 _FIND = (
     select(Course, Membership, LaunchSession.role, LaunchSession.language, LaunchSession.framed_by)
     .add_columns(select(func.aggregate_strings(DisabledFeature.feature, " ")).scalar_subquery())
+    .add_columns(HAS_OPTED_OUT)
     .select_from(LaunchSession)
     .join(Course, Course.id == LaunchSession.course_id)
     .join(Deployment, Deployment.id == Course.deployment_id)
@@ -78,8 +80,8 @@ def find_visit(site: Site, token: str, course_id: int) -> Visit | None:
         row = session.execute(_FIND, wanted).first()
     if row is None:
         return None
-    course, membership, launched_as, language, framed_by, disabled = row
+    course, membership, launched_as, language, framed_by, disabled, opted_out = row
     # Staff rights follow the roster at once; a teacher who switched role stays a student.
     role = Role.STUDENT if launched_as is Role.STUDENT else membership.role
     features = frozenset(Feature).difference(course.features_off, (disabled or "").split())
-    return Visit(Viewer(course, membership, role, features), language, framed_by)
+    return Visit(Viewer(course, membership, role, features, opted_out), language, framed_by)

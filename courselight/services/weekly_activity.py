@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
-from courselight.services.access import SMALLEST_GROUP, current_students
+from courselight.services.access import SMALLEST_GROUP, analysed_students
 from courselight.services.freshness import freshness
 from courselight.store.tables.activity import ActivityDay
 from courselight.store.tables.courses import Course, Membership
@@ -46,7 +46,7 @@ def weekly_activity(
     weeks = _weeks(session, course, until)
     totals = _totals(session, course, weeks)
     students = session.execute(
-        select(Membership.person_id, Membership.enrolled_at).where(current_students(course.id))
+        select(Membership.person_id, Membership.watched_from).where(analysed_students(course.id))
     ).all()
 
     def class_median(week: Week) -> float | None:

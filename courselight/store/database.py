@@ -52,12 +52,6 @@ class Database:
         for action in session.info.get("after_commit", ()):
             action()
 
-    def clear_deleted(self) -> None:
-        """Empty SQLite's log, which holds earlier copies of the pages that were changed."""
-        if self.is_sqlite:
-            with self.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-
     def is_reachable(self) -> bool:
         try:
             with self.read() as session:

@@ -16,6 +16,7 @@ from courselight.store.frames import fetch, unpack
 from courselight.store.tables.activity import ActivityDay, Assessment, EventWeek, Item, Submission
 from courselight.store.tables.base import Base
 from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.privacy import IS_ANALYSED
 
 _OUR_NAMES = {"course": "course_id", "learner": "person_id"}
 _DERIVED = {"attempt_ended_at"}
@@ -23,12 +24,12 @@ _LINES = pl.Schema(dict.fromkeys(("course", "learner", "line"), pl.String()))
 
 
 def load_records(session: Session, course_ids: Collection[int]) -> CourseRecords:
-    """Real students only, those who left included."""
+    """Real students who have not opted out, those who left included."""
 
     def load(table: type[Base], schema: pl.Schema, *conditions: Any) -> pl.DataFrame:
         return fetch(session, _query(table, schema, course_ids).where(*conditions), schema)
 
-    enrolments = load(Membership, schemas.ENROLMENTS, Membership.is_student)
+    enrolments = load(Membership, schemas.ENROLMENTS, IS_ANALYSED)
 
     def of_students(rows: pl.DataFrame) -> pl.DataFrame:
         return rows.join(enrolments, ["course", "learner"], "semi", maintain_order="left")
@@ -54,7 +55,7 @@ def load_earlier_runs(session: Session, course_ids: Collection[int]) -> CourseRe
         .where(present.id.in_(course_ids), present.series == Course.series, present.id != Course.id)
     )
     runs = session.scalars(same_series.distinct()).all()
-    enrolments = _query(Membership, schemas.ENROLMENTS, runs).where(Membership.is_student)
+    enrolments = _query(Membership, schemas.ENROLMENTS, runs).where(IS_ANALYSED)
     return CourseRecords(_courses(session, runs), fetch(session, enrolments, schemas.ENROLMENTS))
 
 
@@ -90,10 +91,10 @@ def _packed_days(session: Session, course_ids: Collection[int]) -> pl.DataFrame:
 def _query(
     table: type[Base], schema: pl.Schema, course_ids: Collection[int]
 ) -> Select[*tuple[Any, ...]]:
-    columns = table.__table__.c
+    columns: dict[str, Any] = {**table.__table__.c, "enrolled_at": Membership.watched_from}
     return (
         select(*(null() if n in _DERIVED else columns[_OUR_NAMES.get(n, n)] for n in schema))
-        .where(columns.course_id.in_(course_ids))
+        .where(columns["course_id"].in_(course_ids))
         .order_by(*table.__table__.primary_key)
     )
 

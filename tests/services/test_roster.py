@@ -17,7 +17,7 @@ def course(site):
 
 def apply(site, course, *members, complete=True):
     with site.database.write() as session:
-        apply_roster(session, course, members, complete=complete, now=site.now())
+        apply_roster(site, session, course, members, complete=complete, now=site.now())
         return dict(session.execute(select(Person.lms_id, Membership).join(Membership)).all())
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import joinedload
 
 from courselight.roles import STAFF, Role
-from courselight.services.access import Viewer
+from courselight.services.access import Viewer, has_opted_out
 from courselight.services.features import course_features
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.platforms import Deployment, Platform
@@ -69,7 +69,9 @@ def enrol(site, course, role=Role.STUDENT, *, name=None, lms_id=None, **columns)
 def viewer_of(site, membership, role=None):
     with site.database.read() as session:
         course = session.get_one(Course, membership.course_id)
-        return Viewer(course, membership, role or membership.role, course_features(session, course))
+        features = course_features(session, course)
+        opted_out = has_opted_out(session, membership.person_id)
+        return Viewer(course, membership, role or membership.role, features, opted_out)
 
 
 def rows(site, table, **columns):

@@ -14,6 +14,7 @@ from courselight.lti.key_sets import KeySets
 from courselight.lti.products import canvas_course_id
 from courselight.lti.refusals import LaunchRefusedError, Refusal
 from courselight.records.periods import Period
+from courselight.services.privacy.bars import Bars
 from courselight.services.site import Site
 from courselight.store.tables.canvas import CanvasEvent, CanvasSite
 from courselight.store.tables.courses import Course
@@ -88,12 +89,17 @@ class Receiver:
         ]
         if not rows:
             return
-        named = select(Course.id).where(Course.id.in_({row["course_id"] for row in rows}))
+        named = select(Course.id, Course.deployment_id).where(
+            Course.id.in_({row["course_id"] for row in rows})
+        )
         with self._site.database.write() as session:
-            remaining = set(session.scalars(named))
-            if rows := [row for row in rows if row["course_id"] in remaining]:
-                keep = insert(session, CanvasEvent).on_conflict_do_nothing()
-                session.connection().execute(keep, rows)
+            for course_id, deployment_id in session.execute(named).all():
+                theirs = [row for row in rows if row["course_id"] == course_id]
+                bars = Bars(self._site, session, deployment_id)
+                out = bars.learners_kept_from_analysis(row["user_id"] for row in theirs)
+                if kept := [row for row in theirs if row["user_id"] not in out]:
+                    keep = insert(session, CanvasEvent).on_conflict_do_nothing()
+                    session.connection().execute(keep, kept)
 
     def _courses(self, platform_id: int) -> dict[str, list[int]]:
         now, known = self._site.now(), self._followed.get(platform_id)

@@ -20,10 +20,10 @@ from courselight.roles import Role
 from courselight.services.history.bundle_terms import BundleCourse, finished_courses
 from courselight.services.history.removal import remove_members
 from courselight.services.jobs.attempts import report_progress
-from courselight.services.roster import member_ids
+from courselight.services.privacy.bars import Bars, Ids
 from courselight.services.site import Site
 from courselight.services.sources import ensure_source
-from courselight.services.sync.pages import receive, store_roster
+from courselight.services.sync.pages import by_person, receive, store_roster
 from courselight.services.sync.portions import in_portions
 from courselight.services.uploads.reading import read_upload, working_folder
 from courselight.store.frames import append
@@ -68,11 +68,16 @@ def import_bundle(site: Site, platform_id: int, folder: Path, progress: Progress
     deployment_id = _deployment_id(site, platform_id)
     progress(0.05, _("Checking the bundle"))
     courses, skipped = finished_courses(folder, site.now())
+    stored = []
     for done, course in enumerate(courses):
         progress(0.2 + 0.8 * done / len(courses), _("Storing %s") % course.title)
-        _store(site, deployment_id, course)
-    enrolments = sum(course.tables["enrolments"].height for course in courses)
-    return Imported(len(courses), enrolments, skipped)
+        if erasure := _store(site, deployment_id, course):
+            reason = _("erased, under number %d") % erasure
+            skipped[reason] = skipped.get(reason, 0) + 1
+        else:
+            stored.append(course)
+    enrolments = sum(course.tables["enrolments"].height for course in stored)
+    return Imported(len(stored), enrolments, skipped)
 
 
 def _deployment_id(site: Site, platform_id: int) -> int:
@@ -89,10 +94,16 @@ def _deployment_id(site: Site, platform_id: int) -> int:
     return found
 
 
-def _store(site: Site, deployment_id: int, given: BundleCourse) -> None:
-    """In several short transactions. The course counts as history only after the last."""
+def _store(site: Site, deployment_id: int, given: BundleCourse) -> int | None:
+    """In several short transactions. The course counts as history only after the last.
+
+    Gives the number of the erasure that keeps it out, if there is one.
+    """
     tables = {name: _with_own_ids(rows) for name, rows in given.tables.items()}
     with site.database.write() as session:
+        bars = Bars(site, session, deployment_id)
+        if erasure := bars.erasure_of_course(Ids(_context_id(given), BUNDLE_PREFIX + given.id)):
+            return erasure
         course = _emptied_course(site, session, deployment_id, given)
         source = ensure_source(session, course.id, "imported_bundle")
     enrolments = tables["enrolments"].rename({"learner": "lms_id"}).to_dicts()
@@ -105,8 +116,15 @@ def _store(site: Site, deployment_id: int, given: BundleCourse) -> None:
         receive(site, source, Stream.EVENTS, in_portions(page), analyse=False)
     with site.database.write() as session:
         if "groups" in tables:
-            _store_groups(session, course, tables["groups"].unique())
+            groups = tables["groups"].select("learner", "attribute", "value").unique()
+            rows = by_person(site, session, course, groups).with_columns(course_id=course.id)
+            append(session, AuditGroup, rows)
         session.get_one(PastCourse, course.id).imported_at = site.now()
+    return None
+
+
+def _context_id(given: BundleCourse) -> str:
+    return f"{BUNDLE_PREFIX}{given.id}:{given.start.isoformat()}"
 
 
 def _with_own_ids(rows: pl.DataFrame) -> pl.DataFrame:
@@ -134,17 +152,10 @@ def _emptied_course(
     else:
         session.execute(delete(Source).filter_by(course_id=course.id))
         remove_members(session, course.id)
-    course.context_id = f"{BUNDLE_PREFIX}{given.id}:{given.start.isoformat()}"
+    course.context_id = _context_id(given)
     course.title, course.series, course.timezone = given.title, given.series, given.timezone
     course.starts_at, course.ends_at = given.start, given.end
     session.add(course)
     session.flush()
     session.merge(PastCourse(course_id=course.id, origin=Origin.BUNDLE, imported_at=None))
     return course
-
-
-def _store_groups(session: Session, course: Course, groups: pl.DataFrame) -> None:
-    learners = groups["learner"].unique().to_list()
-    person_id = pl.col("learner").replace_strict(learners, member_ids(session, course, learners))
-    rows = groups.select("attribute", "value", person_id=person_id, course_id=course.id)
-    append(session, AuditGroup, rows)

@@ -13,6 +13,7 @@ from courselight.records.catalogue import CatalogueCourse
 from courselight.services.history.paging import Paged, page_of
 from courselight.services.jobs.queue import enqueue
 from courselight.services.lms import LmsAccount, site_account
+from courselight.services.privacy.bars import Bars, Ids
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.history import (
@@ -64,8 +65,11 @@ def list_ended_courses(site: Site, deployment_id: int) -> None:
     over = [one for one in listed if one.ends_at is None or one.ends_at <= now]
     dated = [one for one in over if one.starts_at and one.ends_at and one.starts_at < one.ends_at]
     with site.database.write() as session:
+        by_ids = {Ids(one.context_id, one.lms_id): one for one in dated}
+        erased = Bars(site, session, deployment_id).erased_courses(by_ids)
+        kept = (one for ids, one in by_ids.items() if ids not in erased)
         session.execute(delete(EndedCourse).filter_by(deployment_id=deployment_id))
-        session.add_all(_ended(deployment_id, one) for one in dated)
+        session.add_all(_ended(deployment_id, one) for one in kept)
         undated = len(over) - len(dated)
         session.merge(PastListing(deployment_id=deployment_id, read_at=now, undated=undated))
 
@@ -104,7 +108,9 @@ def choose_courses(
         chosen = [one for one in found if lms_ids is None or one.lms_id in lms_ids]
     for ended in chosen:
         with site.database.write() as session:
-            queue_import(site, session, _course_of(site, session, ended).id, pass_mark)
+            bars = Bars(site, session, deployment_id)
+            if not bars.erasure_of_course(Ids(ended.context_id, ended.lms_id)):
+                queue_import(site, session, _course_of(site, session, ended).id, pass_mark)
     return len(chosen)
 
 

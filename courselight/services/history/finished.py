@@ -7,6 +7,7 @@ from courselight.store.tables.activity import CourseSync
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.history import PastCourse
 from courselight.store.tables.platforms import Deployment
+from courselight.store.tables.privacy import IS_ANALYSED
 
 # Imported for the models and opened by nobody: never refreshed, analysed or listed as in use.
 ONLY_HISTORY = and_(
@@ -23,7 +24,7 @@ def finished_course_ids(session: Session, platform_id: int) -> list[int]:
     )
     graded = exists().where(
         Membership.course_id == Course.id,
-        Membership.is_student,
+        IS_ANALYSED,
         Membership.outcome.in_(("pass", "fail")),
     )
     whole = and_(PastCourse.imported_at.is_not(None), ~PastCourse.removed)

@@ -18,6 +18,7 @@ from courselight.services.sources import lock_course
 from courselight.services.sync.course import sync_course
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.history import FinalGrade, PastCourse
+from courselight.store.tables.privacy import HAS_OPTED_OUT
 
 
 def import_past_course(site: Site, course_id: int) -> None:
@@ -54,7 +55,7 @@ def _is_known_to_its_end(site: Site, course: Course) -> bool:
 
 def _store_results(session: Session, course_id: int, results: Sequence[FinalResult]) -> None:
     members = select(Person.lms_id, Person.id).join(Membership).filter_by(course_id=course_id)
-    people = dict(session.execute(members).all())
+    people = dict(session.execute(members.where(~HAS_OPTED_OUT)).all())
     session.execute(delete(FinalGrade).filter_by(course_id=course_id))
     session.add_all(
         FinalGrade(

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from courselight.i18n import _
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.history import FinalGrade, PastCourse
+from courselight.store.tables.privacy import IS_ANALYSED
 
 USUAL_PASS_MARK = 50.0
 
@@ -17,7 +18,8 @@ def decide_outcomes(session: Session, course: Course, past: PastCourse) -> None:
     students = session.execute(
         select(Membership, FinalGrade)
         .outerjoin(FinalGrade)
-        .where(Membership.course_id == course.id, Membership.is_student)
+        .where(Membership.course_id == course.id, IS_ANALYSED)
+        .where(Membership.opted_in_at.is_(None))  # their term is on record only in part
     ).all()
     results = [result for _student, result in students if result]
     graded = any(result.grade is not None for result in results)

@@ -19,6 +19,7 @@ from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.history import Origin, PastCourse
 from courselight.store.tables.jobs import Job, JobState
 from courselight.store.tables.platforms import Deployment, Platform
+from courselight.store.tables.privacy import IS_ANALYSED
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def _listed(session: Session, search: str) -> Select[Course]:
 def _term(session: Session, course: Course) -> PastTerm:
     outcomes = session.execute(
         select(Membership.outcome, func.count())
-        .where(Membership.course_id == course.id, Membership.is_student)
+        .where(Membership.course_id == course.id, IS_ANALYSED)
         .group_by(Membership.outcome)
     )
     job = session.scalar(

@@ -11,7 +11,7 @@ from courselight.analytics.item_quality import FirstAnswer, suspects
 from courselight.practice.markdown import to_plain
 from courselight.practice.questions.choices import OneOf, SomeOf
 from courselight.practice.questions.content import read_content
-from courselight.services.access import current_students
+from courselight.services.access import analysed_students
 from courselight.services.insights.log import counted_answers
 from courselight.services.insights.reports import Doubt
 from courselight.store.tables.practice import Answer, PracticeSession
@@ -31,7 +31,7 @@ def first_answers(
     """To current versions only, so that a mended question starts afresh."""
     current = select(QuestionVersion.id).join(Question, IS_CURRENT_VERSION).where(questions)
     versions = set(session.scalars(current))
-    firsts = counted_answers(current_students(course_id), func.min(Answer.id)).group_by(
+    firsts = counted_answers(analysed_students(course_id), func.min(Answer.id)).group_by(
         PracticeSession.person_id, Answer.version_id
     )
     wrong_response = case((Answer.score < 1, Answer.response.cast(Text)))

@@ -18,7 +18,7 @@ from courselight.services.access import (
     SMALLEST_GROUP,
     Permission,
     Viewer,
-    current_students,
+    analysed_students,
     visible_students,
 )
 from courselight.services.insights import sums
@@ -38,9 +38,11 @@ from courselight.services.practice.settings import PracticeSettings, practice_se
 from courselight.services.practice.states import course_weights
 from courselight.services.questions.bank import usable_questions
 from courselight.services.site import Site
+from courselight.services.sources import lock_course
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.insights import ClassReport, KnowledgeHistory
 from courselight.store.tables.practice import PracticeSession
+from courselight.store.tables.privacy import HAS_OPTED_OUT
 
 _MOST_STEPS = 14  # along a curve
 _AT_MOST_EVERY = timedelta(minutes=55)
@@ -90,9 +92,12 @@ def make_reports(site: Site, course_id: int) -> None:
         for row, person_id in enumerate(evidence.curves.people.tolist())
     }
     with site.database.write() as session:
+        lock_course(session, course_id)
+        still = select(Membership.person_id).where(analysed_students(course_id))
+        analysed = set(session.scalars(still))
         for table in ClassReport, KnowledgeHistory:
             session.execute(delete(table).filter_by(course_id=course_id))
-        session.add_all(reports)
+        session.add_all(one for one in reports if analysed.issuperset(one.person_ids))
         session.add_all(
             KnowledgeHistory(course_id=course_id, person_id=person_id, history=histories[person_id])
             for person_id in session.scalars(
@@ -131,12 +136,12 @@ def _moments(log: Log, now: datetime) -> list[datetime]:
 
 def _audiences(session: Session, course: Course) -> dict[str, list[int]]:
     members = select(Membership.person_id)
-    audiences = {WHOLE_CLASS: list(session.scalars(members.where(current_students(course.id))))}
+    audiences = {WHOLE_CLASS: list(session.scalars(members.where(analysed_students(course.id))))}
     staff = select(Membership).filter_by(course_id=course.id, left_at=None)
     for member in session.scalars(staff.where(Membership.role != Role.STUDENT)).all():
         viewer = Viewer(course, member, member.role, frozenset())
         if viewer.can(Permission.SEE_STUDENTS) and audience_of(viewer) not in audiences:
-            visible = members.where(visible_students(session, viewer))
+            visible = members.where(visible_students(session, viewer), ~HAS_OPTED_OUT)
             audiences[audience_of(viewer)] = list(session.scalars(visible))
     return audiences
 

@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 from sqlalchemy import select
 
-from courselight.services.access import Permission, Viewer, current_students
+from courselight.services.access import Permission, Viewer, analysed_students
 from courselight.services.features import Feature
 from courselight.services.insights.reports import (
     ALL_TOPICS,
@@ -54,7 +54,7 @@ def own_knowledge(site: Site, viewer: Viewer) -> list[TopicKnowledge]:
             return []
         titles = topic_titles(session, course.id)
         stored = session.get(KnowledgeHistory, (course.id, viewer.person_id))
-        students = session.scalars(select(Membership.person_id).where(current_students(course.id)))
+        students = session.scalars(select(Membership.person_id).where(analysed_students(course.id)))
         report = read_report(session, course.id, WHOLE_CLASS, students.all())
         compare = practice_settings(session, course.id).show_class_figures
     if report is None or report.made_at < now - STALE_AFTER:

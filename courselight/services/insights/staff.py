@@ -29,6 +29,7 @@ from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.insights import CheckedVersion
 from courselight.store.tables.practice import PracticeSession
+from courselight.store.tables.privacy import HAS_OPTED_OUT
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion
 from courselight.store.upsert import add_missing
 
@@ -64,7 +65,9 @@ def class_knowledge(site: Site, viewer: Viewer) -> ClassKnowledge:
     viewer.require(Permission.SEE_STUDENTS, Feature.PRACTICE)
     course, now = viewer.course, site.now()
     with site.database.read() as session:
-        visible = select(Membership.person_id).where(visible_students(session, viewer))
+        visible = select(Membership.person_id).where(
+            visible_students(session, viewer), ~HAS_OPTED_OUT
+        )
         students = session.scalars(visible).all()
         settings = practice_settings(session, course.id)
         report = read_report(session, course.id, audience_of(viewer), students)

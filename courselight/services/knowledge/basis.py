@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 from courselight.services.history.finished import finished_course_ids
 from courselight.store.tables.activity import Feed, Source
 from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.privacy import IS_ANALYSED
 
 
 class BasisKind(StrEnum):
@@ -51,7 +52,7 @@ def finished_courses(session: Session, platform_id: int) -> list[Finished]:
     facts = defaultdict(list)
     for query in (
         select(*outcomes, func.sum(Membership.person_id))
-        .where(Membership.course_id.in_(ids), Membership.is_student)
+        .where(Membership.course_id.in_(ids), IS_ANALYSED)
         .group_by(*outcomes),
         select(Source.course_id, Source.id, func.sum(Feed.rows))
         .join(Feed)

@@ -7,7 +7,7 @@ from sqlalchemy import JSON, ColumnElement, Row, cast, func, select, true
 from sqlalchemy.orm import Session
 
 from courselight.analytics.knowledge.matching import lasting_names
-from courselight.services.access import current_students
+from courselight.services.access import analysed_students
 from courselight.store.tables.activity import ActivityDay, Item
 from courselight.store.tables.courses import Membership
 
@@ -42,7 +42,7 @@ def count_openers(
         .select_from(ActivityDay)
         .join(Membership)
         .join(opened, true())
-        .where(current_students(course_id), ActivityDay.day <= until, *only)
+        .where(analysed_students(course_id), ActivityDay.day <= until, *only)
         .where(opened.c.value.is_not(None))
         .group_by(opened.c.value)
     )

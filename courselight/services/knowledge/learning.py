@@ -9,7 +9,7 @@ from courselight.analytics.knowledge.critical_path import item_weeks
 from courselight.analytics.knowledge.learn import class_so_far, learn
 from courselight.analytics.knowledge.lesson import Lesson
 from courselight.analytics.knowledge.rule import Verdict, apply_rule, keeping_of
-from courselight.services.access import current_students
+from courselight.services.access import analysed_students
 from courselight.services.features import Feature, course_features
 from courselight.services.freshness import course_now
 from courselight.services.knowledge.basis import (
@@ -81,7 +81,7 @@ def map_course(site: Site, course_id: int) -> None:
 
 
 def _store_flags(session: Session, course_id: int, running: Behaviour, verdict: Verdict) -> None:
-    present = set(session.scalars(select(Membership.person_id).where(current_students(course_id))))
+    present = set(session.scalars(select(Membership.person_id).where(analysed_students(course_id))))
     session.add_all(
         PathFlag(
             course_id=course_id,

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from courselight.analytics.knowledge.graph import Concept, Content, Graph
 from courselight.analytics.knowledge.lesson import ClassSoFar, Lesson, Stage
 from courselight.i18n import _
-from courselight.services.access import Permission, Viewer, current_students, visible_students
+from courselight.services.access import Permission, Viewer, analysed_students, visible_students
 from courselight.services.features import Feature
 from courselight.services.freshness import Freshness, freshness
 from courselight.services.knowledge.basis import Basis
@@ -19,6 +19,7 @@ from courselight.services.knowledge.schedule import queue_first_map
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.knowledge import CourseMap, PathFlag
+from courselight.store.tables.privacy import HAS_OPTED_OUT
 
 PAGE_SIZE = 25
 
@@ -90,11 +91,11 @@ def overview(site: Site, viewer: Viewer) -> Overview:
         stored = session.get(CourseMap, course.id) if fresh.sources else None
         graph, _edits = load_graph(session, course.id)
         students = select(func.count()).select_from(Membership)
-        in_sight = students.where(visible_students(session, viewer))
+        in_sight = students.where(visible_students(session, viewer), ~HAS_OPTED_OUT)
         size, seen, flagged = (
             session.execute(query).scalar_one()
             for query in (
-                students.where(current_students(course.id)),
+                students.where(analysed_students(course.id)),
                 in_sight,
                 in_sight.join(PathFlag),
             )

@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from courselight.services.access import SMALLEST_GROUP, current_students
+from courselight.services.access import SMALLEST_GROUP, analysed_students
 from courselight.services.knowledge.items import count_openers, items_in_order, names_of
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.knowledge import CourseMap
@@ -53,7 +53,9 @@ def unopened_on_path(
         due = {item: week for item, week in weeks.items() if week <= this_week}
     else:
         basis = PathBasis.CLASSMATES
-        size = session.execute(select(func.count()).where(current_students(course.id))).scalar_one()
+        size = session.execute(
+            select(func.count()).where(analysed_students(course.id))
+        ).scalar_one()
         enough = max(SMALLEST_GROUP, size // 2 + 1)
         due = {item: 0 for item, count in openers.items() if count >= enough}
 

@@ -15,13 +15,14 @@ from courselight.lti.refusals import LaunchRefusedError, Refusal
 from courselight.lti.variables import Variables
 from courselight.lti.vocabulary import MOODLE
 from courselight.roles import STAFF, Role
-from courselight.services.access import Viewer
+from courselight.services.access import Viewer, has_opted_out
 from courselight.services.features import course_features
 from courselight.services.grades.columns import note_column
 from courselight.services.jobs.queue import enqueue
 from courselight.services.lti import moodle_roles
 from courselight.services.lti.handshakes import VerifiedLaunch
 from courselight.services.people import Identity, record_people
+from courselight.services.privacy.bars import Bars, Ids
 from courselight.services.sessions import open_session
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
@@ -57,7 +58,9 @@ def admit(site: Site, verified: VerifiedLaunch) -> Arrival | None:
         _use_up_nonce(site, session, verified)
         deployment, course = _place(site, session, verified)
         if deployment.approved and context:
-            course = course or _add_course(site, session, deployment, context)
+            if course is None:
+                _refuse_if_erased(Bars(site, session, deployment.id), verified, context)
+                course = _add_course(site, session, deployment, context)
             return _enter(site, session, verified, course, context)
     if not deployment.approved:  # raised only now, so that the deployment stays listed
         raise LaunchRefusedError(Refusal.UNKNOWN_DEPLOYMENT, f"deployment {launch.deployment_id}")
@@ -87,6 +90,13 @@ def _place(
     return find_or_add(session, Deployment, key, waiting), None
 
 
+def _refuse_if_erased(bars: Bars, verified: VerifiedLaunch, context: Context) -> None:
+    launch = verified.launch
+    lms_id = canvas_course_id(launch.roster.context_memberships_url, launch.grades.lineitems)
+    if number := bars.erasure_of_course(Ids(context.id, lms_id or context.id)):
+        raise LaunchRefusedError(Refusal.COURSE_ERASED, f"erasure {number}")
+
+
 def _add_course(site: Site, session: Session, deployment: Deployment, context: Context) -> Course:
     key = {"deployment_id": deployment.id, "context_id": context.id}
     columns = {"lms_id": context.id, "title": context.label or context.id, "created_at": site.now()}
@@ -100,7 +110,7 @@ def _enter(
     # Moodle's own ids are the signed ones, so a variable that says otherwise is someone's edit.
     lms_id = None if verified.platform.product == MOODLE else launch.variables.user_id
     identity = Identity(launch.sub, lms_id, launch.full_name, launch.email or None)
-    [person] = record_people(session, course.deployment_id, [identity])
+    [person] = record_people(site, session, course.deployment_id, [identity])
     key = {"course_id": course.id, "person_id": person.id}
     membership = find_or_add(session, Membership, key, {"role": Role.UNKNOWN})
     role_before = membership.role
@@ -119,9 +129,8 @@ def _enter(
     token = open_session(
         site, session, membership, role, language=language, framed_by=verified.sites
     )
-    return Arrival(
-        Viewer(course, membership, role, course_features(session, course)), token, target
-    )
+    features, opted_out = course_features(session, course), has_opted_out(session, person.id)
+    return Arrival(Viewer(course, membership, role, features, opted_out), token, target)
 
 
 def _update_membership(

@@ -36,7 +36,7 @@ def read_roster(site: Site, course_id: int) -> None:
         known = dict(session.execute(memberships.where(Membership.course_id == course_id)).all())
         on_moodle = platform.product == MOODLE
         members = [_member(one, known.get(one.user_id), on_moodle=on_moodle) for one in listed]
-        apply_roster(session, course, members, complete=True, now=site.now())
+        apply_roster(site, session, course, members, complete=True, now=site.now())
         session.execute(this_course.values(roster_read_at=site.now(), roster_error=None))
 
 

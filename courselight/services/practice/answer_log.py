@@ -7,15 +7,16 @@ from courselight.analytics.memory.replay import Ids, Log
 from courselight.services.practice.states import in_days, read_columns
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.practice import Answer, PracticeSession
+from courselight.store.tables.privacy import IS_ANALYSED
 from courselight.store.tables.questions import Question, QuestionVersion
 
 
 def read_log(connection: Connection, course_id: int) -> tuple[Ids, Log]:
-    """The answers' ids, and the log. Someone since marked as not a student no longer counts."""
+    """The answers' ids, and the log. Whoever is not analysed today does not count."""
     member = and_(
         Membership.course_id == course_id, Membership.person_id == PracticeSession.person_id
     )
-    counts = and_(Answer.counts, func.coalesce(Membership.is_student, False))
+    counts = and_(Answer.counts, func.coalesce(IS_ANALYSED, False))
     columns = read_columns(
         connection,
         select(

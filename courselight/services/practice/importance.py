@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.practice.utility import RATINGS
-from courselight.services.access import Viewer, current_students
+from courselight.services.access import Viewer, analysed_students
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.practice import Memory
@@ -50,7 +50,7 @@ def class_ratings(connection: Connection, course_id: int) -> dict[int, tuple[int
         select(Question.id, func.sum(ImportanceRating.value), func.count())
         .join(ImportanceRating)
         .join(Membership, Membership.person_id == ImportanceRating.person_id)
-        .where(Question.course_id == course_id, current_students(course_id))
+        .where(Question.course_id == course_id, analysed_students(course_id))
         .group_by(Question.id)
     )
     return {question: (total, count) for question, total, count in connection.execute(totals)}

@@ -10,6 +10,7 @@ from courselight.services.access import Viewer
 from courselight.services.practice.due import in_exam
 from courselight.services.practice.settings import ExamDay
 from courselight.store.tables.practice import Answer, Memory, PracticeSession
+from courselight.store.tables.privacy import OptOut
 from courselight.store.tables.questions import Question, QuestionVersion
 
 _MOST_PATHS = 50  # of the latest newcomers
@@ -29,7 +30,7 @@ _MET = select(func.count()).select_from(
 _OPENING = (PracticeSession.course_id == bindparam("course")) & PracticeSession.newcomer
 _LATEST_NEWCOMERS = (
     select(PracticeSession.person_id)
-    .where(_OPENING)
+    .where(_OPENING, PracticeSession.person_id.not_in(select(OptOut.person_id)))
     .group_by(PracticeSession.person_id)
     .order_by(func.max(PracticeSession.id).desc())
     .limit(_MOST_PATHS)

@@ -23,6 +23,7 @@ from courselight.store.tables.base import Base
 from courselight.store.tables.memory_model import LearnerTally, MemoryFit, QuestionTally, TopicTally
 from courselight.store.tables.practice import Answer, Memory, PracticeSession
 from courselight.store.tables.practice_settings import PracticeOptions
+from courselight.store.tables.privacy import OptOut
 from courselight.store.tables.questions import Question, QuestionVersion
 
 _STATE = (
@@ -32,6 +33,7 @@ _STATE = (
             Question.topic_id,
             MemoryFit.weights,
             func.coalesce(PracticeOptions.rest_minutes, REST_MINUTES),
+            select(OptOut).filter_by(person_id=bindparam("person")).exists(),
             *STATE,
         ),
         bindparam("person"),
@@ -120,9 +122,10 @@ def log_answer(
     if not _LOG.rows(connection, entry):
         return None
     which = {"person": person_id, "question": question_id}
-    [(course_id, topic_id, weights, rest, *stored)] = _BEFORE.rows(connection, which)
+    [(course_id, topic_id, weights, rest, opted_out, *stored)] = _BEFORE.rows(connection, which)
     right, before = is_right(answer.score), state_of(stored)
-    after = after_answer(before, Outcome(in_days(now), right, not right, counts))
+    teaches = counts and not opted_out  # the class's model, as well as their own
+    after = after_answer(before, Outcome(in_days(now), right, not right, teaches))
     due_at = now + DAY * float(days_until_due(after, weights or DEFAULT_WEIGHTS, rest))
 
     card = memory_row(person_id, question_id, after.card, now, due_at)

@@ -1,8 +1,8 @@
-"""Keeping erased people and courses out, by keyed hashes of their ids."""
+"""Keeping out the data of those who were erased, by keyed hashes of their ids, or opted out."""
 
 import hmac
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -13,13 +13,28 @@ from courselight.store.tables.history import BUNDLE_PREFIX
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.privacy import ErasedId, Erasure, OptOut
 
-_Name = tuple[str, int, str]  # the kind of id, the platform or deployment it is unique in, the id
+T = TypeVar("T")
+
+_BATCH = 5000  # stays under both databases' limits on parameters
+
+
+class Ids(NamedTuple):
+    """Of a person or a course, as far as they are known."""
+
+    lti: str | None  # the subject, or the context id
+    lms: str | None
+
+
+class _Name(NamedTuple):
+    kind: str
+    within: int  # the platform or deployment in which the id is unique
+    id: str
 
 
 class Bars:
-    """What may not be stored for one deployment. True until the transaction ends.
+    """What may not be stored for one deployment. Its answers hold until the transaction ends.
 
-    It holds a lock that `hold_arrivals` waits for, so nothing slips in beside an erasure.
+    It takes a lock that `hold_arrivals` waits for, so nothing slips in beside an erasure.
     Lock a course before making one, never after.
     """
 
@@ -30,29 +45,38 @@ class Bars:
         self._platform_id = session.scalars(locked).one()
         self._key = site.vault.key_for("erased ids")
 
-    def erasure_of_person(self, subject: str | None, lms_id: str | None) -> int | None:
-        return self._erasure_of(self._person(subject, lms_id))
+    def erased_people(self, people: Iterable[Ids]) -> dict[Ids, int]:
+        """With the number of each one's erasure."""
+        return self._erased({one: self._person(one) for one in people})
 
-    def erasure_of_course(self, context_id: str | None, lms_id: str | None) -> int | None:
-        return self._erasure_of(self._course(context_id, lms_id))
+    def erased_courses(self, courses: Iterable[Ids]) -> dict[Ids, int]:
+        return self._erased({one: self._course(one) for one in courses})
 
-    def is_kept_from_analysis(self, subject: str | None, lms_id: str | None) -> bool:
-        """Erased or opted out, under this record or another of the same person."""
-        names = self._person(subject, lms_id)
-        return not self._opted_out.isdisjoint(names) or self._erasure_of(names) is not None
+    def erasure_of_course(self, course: Ids) -> int | None:
+        return self.erased_courses([course]).get(course)
+
+    def kept_from_analysis(self, people: Iterable[Ids]) -> set[Ids]:
+        """Those erased, and those who opted out under this record or another of theirs."""
+        names = {one: self._person(one) for one in people}
+        opted_out = {name for person in self._opted_out(list(names)) for name in self._all(person)}
+        declined = {one for one, own in names.items() if not opted_out.isdisjoint(own)}
+        return declined.union(self._erased(names))
+
+    def learners_kept_from_analysis(self, lms_ids: Iterable[str]) -> set[str]:
+        return {str(one.lms) for one in self.kept_from_analysis(Ids(None, id) for id in lms_ids)}
 
     def bar_people(self, people: Iterable[Person]) -> int:
-        return self._bar(name for person in people for name in self._names_of(person))
+        return self._bar(name for person in people for name in self._all(person))
 
     def bar_course(self, course: Course) -> int:
         if course.lms_id.startswith(BUNDLE_PREFIX):  # in another term, its id is another course's
-            return self._bar(self._course(course.context_id, None))
-        imported = self._course(None, BUNDLE_PREFIX + course.lms_id)
-        return self._bar([*self._course(course.context_id, course.lms_id), *imported])
+            return self._bar(self._course(Ids(course.context_id, None)))
+        imported = self._named("course", BUNDLE_PREFIX + course.lms_id)
+        return self._bar(self._course(Ids(course.context_id, course.lms_id)) + imported)
 
     def lift_for(self, person: Person) -> None:
-        erasure_id = self.erasure_of_person(person.subject, person.lms_id)
-        self._session.execute(delete(Erasure).filter_by(id=erasure_id))
+        numbers = self.erased_people([Ids(person.subject, person.lms_id)]).values()
+        self._session.execute(delete(Erasure).where(Erasure.id.in_(numbers)))
 
     def _bar(self, names: Iterable[_Name]) -> int:
         erasure = Erasure(platform_id=self._platform_id, erased_at=self._site.now())
@@ -62,44 +86,49 @@ class Bars:
         self._session.add_all(ErasedId(digest=one, erasure_id=erasure.id) for one in digests)
         return erasure.id
 
-    def _erasure_of(self, names: list[_Name]) -> int | None:
-        found = (self._erased.get(self._digest(name)) for name in names if self._erased)
-        return next(filter(None, found), None)
+    def _erased(self, names: dict[Ids, list[_Name]]) -> dict[Ids, int]:
+        digests = [(ids, self._digest(name)) for ids, own in names.items() for name in own]
+        known, found = select(ErasedId.digest, ErasedId.erasure_id), {}
+        for some in _batches([digest for _ids, digest in digests]):
+            found |= dict(self._session.execute(known.where(ErasedId.digest.in_(some))).all())
+        return {ids: found[digest] for ids, digest in digests if digest in found}
 
-    @cached_property
-    def _erased(self) -> dict[str, int]:
-        ours = select(ErasedId.digest, Erasure.id).join_from(ErasedId, Erasure)
-        return dict(self._session.execute(ours.filter_by(platform_id=self._platform_id)).all())
+    def _opted_out(self, people: Sequence[Ids]) -> Iterator[Person]:
+        """Anyone on the platform who has opted out and could be one of these."""
+        ours = select(Person).join(OptOut).join(Deployment).filter_by(platform_id=self._platform_id)
+        for some in _batches(people):
+            lms_ids = {one.lms for one in some if one.lms}
+            lms_ids |= {one.removeprefix(BUNDLE_PREFIX) for one in lms_ids}
+            signed = Person.subject.in_([one.lti for one in some if one.lti])
+            yield from self._session.scalars(ours.where(signed | Person.lms_id.in_(lms_ids))).all()
 
-    @cached_property
-    def _opted_out(self) -> set[_Name]:
-        people = select(Person).join(OptOut).join(Deployment)
-        ours = self._session.scalars(people.filter_by(platform_id=self._platform_id))
-        return {name for person in ours for name in self._names_of(person)}
-
-    def _names_of(self, person: Person) -> list[_Name]:
+    def _all(self, person: Person) -> list[_Name]:
         """With the name that they would have in a bundle of past terms."""
         in_bundle = BUNDLE_PREFIX + person.lms_id.removeprefix(BUNDLE_PREFIX)
-        names = [("user", person.deployment_id, person.lms_id), *self._person(None, in_bundle)]
-        return names + self._person(person.subject, None)
+        own = _Name("user", person.deployment_id, person.lms_id)
+        return [own, *self._person(Ids(person.subject, in_bundle))]
 
-    def _person(self, subject: str | None, lms_id: str | None) -> list[_Name]:
-        signed = [("subject", self._platform_id, subject)] if subject else []
-        return signed + self._named("user", lms_id)
+    def _person(self, ids: Ids) -> list[_Name]:
+        signed = [_Name("subject", self._platform_id, ids.lti)] if ids.lti else []
+        return signed + self._named("user", ids.lms)
 
-    def _course(self, context_id: str | None, lms_id: str | None) -> list[_Name]:
-        return self._named("context", context_id) + self._named("course", lms_id)
+    def _course(self, ids: Ids) -> list[_Name]:
+        return self._named("context", ids.lti) + self._named("course", ids.lms)
 
-    def _named(self, kind: str, lms_id: str | None) -> list[_Name]:
-        if lms_id and lms_id.startswith(BUNDLE_PREFIX):  # imported into any of the deployments
-            return [(f"imported {kind}", self._platform_id, lms_id)]
-        return [(kind, self._deployment_id, lms_id)] if lms_id else []
+    def _named(self, kind: str, id: str | None) -> list[_Name]:
+        if id and id.startswith(BUNDLE_PREFIX):  # imported into any of the deployments
+            return [_Name(f"imported {kind}", self._platform_id, id)]
+        return [_Name(kind, self._deployment_id, id)] if id else []
 
     def _digest(self, name: _Name) -> str:
         return hmac.digest(self._key, " ".join(map(str, name)).encode(), "sha256").hex()
 
 
 def hold_arrivals(session: Session, platform_id: int) -> None:
-    """Wait for every transaction that has read the platform's `Bars`, and hold up new ones."""
+    """Wait for every transaction that has made `Bars` on this platform, and hold up new ones."""
     ours = select(Deployment.id).filter_by(platform_id=platform_id).order_by(Deployment.id)
     session.execute(ours.with_for_update())
+
+
+def _batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (values[at : at + _BATCH] for at in range(0, len(values), _BATCH))

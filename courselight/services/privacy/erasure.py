@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
+from courselight.services.jobs.queue import enqueue
 from courselight.services.privacy.bars import Bars, hold_arrivals
 from courselight.services.privacy.subjects import get_person, likely_records, platform_of
 from courselight.services.privacy.withdrawal import queue_relearning, withdraw
@@ -22,6 +23,7 @@ from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.privacy import Erasure, OptOut
 from courselight.store.tables.recommendations import ListedEnrolment, Listing, Ranking
 from courselight.store.tables.uploads import Upload, UploadChunk, UploadState
+from courselight.store.write_ahead_log import empty_log
 
 _HOLDS_NOBODY = "read_question_upload"
 _AT_ONCE = 5000
@@ -38,7 +40,7 @@ def erase_person(site: Site, person_id: int) -> int:
         platform_id = platform_of(session, person.deployment_id)
         _drop_files(session, Upload.course_id.in_(course_ids) | (Upload.platform_id == platform_id))
         session.execute(delete(Person).where(Person.id.in_([one.id for one in records])))
-    site.database.clear_deleted()
+    _leave_no_copy(site)
     return number
 
 
@@ -57,7 +59,7 @@ def erase_course(site: Site, course_id: int) -> int:
         session.execute(delete(Course).filter_by(id=course_id))
         for start in range(0, len(members), _AT_ONCE):
             _forget_unless_elsewhere(session, Person.id.in_(members[start : start + _AT_ONCE]))
-    site.database.clear_deleted()
+    _leave_no_copy(site)
     return number
 
 
@@ -66,6 +68,12 @@ def lift_erasure(site: Site, number: int) -> None:
     with site.database.write() as session:
         if not session.scalar(delete(Erasure).filter_by(id=number).returning(Erasure.id)):
             raise NotFoundError(_("There is no erasure number %d.") % number)
+
+
+def _leave_no_copy(site: Site) -> None:
+    if not empty_log(site.database):
+        with site.database.write() as session:
+            enqueue(site, session, "finish_erasure")
 
 
 def _reset_cursors(session: Session, course_ids: list[int], lms_ids: list[str]) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy import delete, select
 from courselight.adapters.bundle.archive import unpack_bundle
 from courselight.adapters.bundle.offerings import read_offerings
 from courselight.errors import InputError
+from courselight.services.privacy.bars import Bars
 from courselight.services.recommendations.listings import catalogue_of, replace_listings
 from courselight.services.recommendations.schedule import queue_training
 from courselight.services.site import Site
@@ -55,19 +56,22 @@ def store_offerings(
     with site.database.write() as session:
         catalogue = catalogue_of(session, deployment_id)
         catalogue.from_lms, catalogue.simulated, catalogue.unread = False, simulated, 0
-        replace_listings(session, deployment_id, courses.iter_rows(named=True))
+        replace_listings(site, session, deployment_id, courses.iter_rows(named=True))
         own = select(Listing.lms_id, Listing.id).filter_by(deployment_id=deployment_id)
         ids = dict(session.execute(own).all())
     rows = enrolments.with_row_index("position").select(
         pl.col("^(learner|position|enrolled_at|active_days|weekend_days)$"),
-        listing_id=pl.col("course").replace_strict(ids, return_dtype=pl.Int64),
+        listing_id=pl.col("course").replace_strict(ids, default=None, return_dtype=pl.Int64),
     )
     listing_ids = sorted(ids.values())
     for start in range(0, len(listing_ids), _AT_ONCE):
         some = listing_ids[start : start + _AT_ONCE]
         with site.database.write() as session:
+            theirs = rows.filter(pl.col("listing_id").is_in(some))
+            bars = Bars(site, session, deployment_id)
+            out = bars.learners_kept_from_analysis(theirs["learner"].unique())
             session.execute(delete(ListedEnrolment).where(ListedEnrolment.listing_id.in_(some)))
-            append(session, ListedEnrolment, rows.filter(pl.col("listing_id").is_in(some)))
+            append(session, ListedEnrolment, theirs.filter(~pl.col("learner").is_in(out)))
     with site.database.write() as session:
         catalogue_of(session, deployment_id).read_at = site.now()
         queue_training(site, session, deployment_id)

@@ -9,6 +9,8 @@ from urllib.parse import quote
 from sqlalchemy import ColumnElement, and_, false, func, or_, select, true
 from sqlalchemy.orm import Session
 
+from courselight.services.privacy.bars import Bars, Ids
+from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.recommendations import CourseCatalogue, Listing, Scope
 from courselight.store.upsert import find_or_add
@@ -50,12 +52,14 @@ def catalogue_of(session: Session, deployment_id: int) -> CourseCatalogue:
 
 
 def replace_listings(
-    session: Session, deployment_id: int, courses: Iterable[dict[str, Any]]
+    site: Site, session: Session, deployment_id: int, courses: Iterable[dict[str, Any]]
 ) -> list[Listing]:
     """One that is no longer listed is hidden, so that what people said of it is not lost."""
+    by_ids = {Ids(columns.get("context_id"), columns["lms_id"]): columns for columns in courses}
+    erased = Bars(site, session, deployment_id).erased_courses(by_ids)
     earlier = session.scalars(select(Listing).filter_by(deployment_id=deployment_id))
     known, listed = {one.lms_id: one for one in earlier}, {}
-    for columns in courses:
+    for columns in (columns for ids, columns in by_ids.items() if ids not in erased):
         lms_id = columns["lms_id"]
         listed[lms_id] = known.setdefault(lms_id, Listing(deployment_id=deployment_id))
         for name, value in columns.items():

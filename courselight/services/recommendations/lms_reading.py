@@ -14,6 +14,7 @@ from courselight.records.members import Member
 from courselight.services.history.catalogue import required_account
 from courselight.services.jobs.attempts import report_progress
 from courselight.services.jobs.queue import enqueue
+from courselight.services.privacy.bars import Bars, Ids
 from courselight.services.recommendations.listings import replace_listings, series_from_title
 from courselight.services.recommendations.schedule import READING, queue_training
 from courselight.services.site import Site
@@ -32,7 +33,7 @@ def read_from_lms(site: Site, deployment_id: int, after: int) -> None:
         account = required_account(session, deployment_id)
     courses = account.catalogue(site, deployment_id)
     with site.database.write() as session:
-        listings = replace_listings(session, deployment_id, _columns(courses))
+        listings = replace_listings(site, session, deployment_id, _columns(courses))
     waiting = [one for one in listings if one.id > after and _is_due(one, site.now())]
     due, unread = sorted(waiting, key=lambda one: one.id)[:COURSES_A_TURN], 0
     for done, listing in enumerate(due):
@@ -43,7 +44,7 @@ def read_from_lms(site: Site, deployment_id: int, after: int) -> None:
             unread += 1
             continue
         with site.database.write() as session:
-            _store_students(session, listing.id, students, site.now())
+            _store_students(site, session, listing.id, students)
     with site.database.write() as session:
         catalogue = session.get(CourseCatalogue, deployment_id)
         if catalogue is None:
@@ -74,11 +75,13 @@ def _is_due(listing: Listing, now: datetime) -> bool:
     return read_at < now - _FRESH_FOR and not (listing.ends_at and listing.ends_at < read_at)
 
 
-def _store_students(session: Session, listing_id: int, listed: list[Member], now: datetime) -> None:
+def _store_students(site: Site, session: Session, listing_id: int, listed: list[Member]) -> None:
     """Whoever has left the roster since has still taken the course, and stays."""
     listing = session.get(Listing, listing_id)
     if listing is None:
         return
+    now, bars = site.now(), Bars(site, session, listing.deployment_id)
+    out = bars.kept_from_analysis(Ids(one.subject, one.lms_id) for one in listed)
     known = set(session.scalars(select(ListedEnrolment.learner).filter_by(listing_id=listing_id)))
     # Moodle gives no time of enrolment. A newcomer has joined since the last reading.
     guess = now if listing.roster_read_at else min(listing.starts_at or now, now)
@@ -86,6 +89,7 @@ def _store_students(session: Session, listing_id: int, listed: list[Member], now
         one.lms_id: one.enrolled_at or guess
         for one in listed
         if one.lms_id and one.lms_id not in known and not one.test_user
+        if Ids(one.subject, one.lms_id) not in out
     }
     if joined:
         rows = [

@@ -14,11 +14,13 @@ from courselight.analytics.courses.training import train
 from courselight.i18n import _
 from courselight.records.schemas import conform
 from courselight.services.jobs.attempts import report_progress
+from courselight.services.privacy.bars import Bars
 from courselight.services.recommendations.listings import IS_THE_COURSE, on_offer
 from courselight.services.site import Site
 from courselight.store.frames import append, fetch
 from courselight.store.tables.activity import ActivityDay
 from courselight.store.tables.courses import Course, Membership, Person
+from courselight.store.tables.privacy import IS_ANALYSED
 from courselight.store.tables.recommendations import (
     CourseCatalogue,
     ListedEnrolment,
@@ -108,7 +110,7 @@ def _members(session: Session, deployment_id: int) -> pl.DataFrame:
             func.coalesce(Membership.enrolled_at, Course.starts_at),
             select(func.nullif(func.count(), 0)).where(*own_days).scalar_subquery(),
             select(func.sum(on_weekend)).where(*own_days).scalar_subquery(),
-            Membership.is_student,
+            IS_ANALYSED,
         )
         .select_from(Course)
         .join(Listing, IS_THE_COURSE)
@@ -149,7 +151,10 @@ def _store_standings(site: Site, standings: pl.DataFrame, series: dict[str, str]
 def _store_rankings(site: Site, rankings: pl.DataFrame) -> None:
     """A student always has a whole ranking, the old one or the new."""
     for some in rankings.iter_slices(_AT_ONCE):
-        theirs = delete(Ranking).filter_by(deployment_id=some["deployment_id"][0])
+        deployment_id = some["deployment_id"][0]
+        theirs = delete(Ranking).filter_by(deployment_id=deployment_id)
         with site.database.write() as session:
+            # Training takes long enough for someone to opt out or be erased meanwhile.
+            out = Bars(site, session, deployment_id).learners_kept_from_analysis(some["learner"])
             session.execute(theirs.where(Ranking.learner.in_(some["learner"].to_list())))
-            append(session, Ranking, some)
+            append(session, Ranking, some.filter(~pl.col("learner").is_in(out)))

@@ -10,11 +10,12 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from courselight.practice.planning import SESSION_LENGTH
-from courselight.services.access import SMALLEST_GROUP, current_students
+from courselight.services.access import SMALLEST_GROUP, analysed_students
 from courselight.services.insights.log import counted_answers
 from courselight.services.practice.settings import practice_settings
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.practice import Answer, PracticeSession
+from courselight.store.tables.privacy import IS_ANALYSED
 
 _WEEK = timedelta(days=7)
 _BREAK = timedelta(minutes=10)  # a longer gap between two answers is no time spent on one
@@ -36,7 +37,7 @@ def measure(session: Session, course: Course, now: datetime) -> Figures:
     pace = _pace(session, course.id)
     if not practice_settings(session, course.id).show_class_figures:
         return Figures(pace)
-    active = counted_answers(current_students(course.id), PracticeSession.person_id)
+    active = counted_answers(analysed_students(course.id), PracticeSession.person_id)
     people = session.scalars(active.where(Answer.answered_at > now - _WEEK).distinct())
     return Figures(pace, frozenset(people), _passed_before(session, course, now))
 
@@ -44,7 +45,7 @@ def measure(session: Session, course: Course, now: datetime) -> Figures:
 def _pace(session: Session, course_id: int) -> float | None:
     """From one answer of a session to the next, so reading the explanation is included."""
     columns = Answer.session_id, Answer.answered_at, PracticeSession.person_id
-    latest = counted_answers(current_students(course_id), *columns).order_by(Answer.id.desc())
+    latest = counted_answers(analysed_students(course_id), *columns).order_by(Answer.id.desc())
     gaps: dict[int, list[float]] = defaultdict(list)
     for before, after in pairwise(sorted(session.execute(latest.limit(_LATEST_ANSWERS)))):
         gap = after.answered_at - before.answered_at
@@ -62,9 +63,7 @@ def _passed_before(session: Session, course: Course, now: datetime) -> tuple[int
         same | (Course.series == course.series) if course.series else same,
     )
     finished = (
-        Membership.course_id.in_(runs)
-        & Membership.is_student
-        & Membership.outcome.in_(["pass", "fail"])
+        Membership.course_id.in_(runs) & IS_ANALYSED & Membership.outcome.in_(["pass", "fail"])
     )
     outcomes = session.scalars(
         counted_answers(finished, Membership.outcome)

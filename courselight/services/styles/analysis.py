@@ -14,9 +14,10 @@ from courselight.analytics.styles.material import material_mix, suggest
 from courselight.analytics.styles.profiles import examples_of, read_course, serving_models
 from courselight.analytics.styles.results import Verdict
 from courselight.analytics.styles.vocabulary import FEATURES
-from courselight.services.access import current_students
+from courselight.services.access import analysed_students
 from courselight.services.features import Feature, course_features
 from courselight.services.site import Site
+from courselight.services.sources import lock_course
 from courselight.services.styles.evidence import gather, labels
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.styles import StyleProfile, StyleRun, StyleSelection
@@ -55,10 +56,11 @@ def analyse_course(site: Site, course_id: int) -> None:
     )
 
     with site.database.write() as session:
+        lock_course(session, course_id)
         session.merge(run)
         session.execute(delete(StyleProfile).filter_by(course_id=course_id))
         still_here = session.scalars(
-            select(Membership.person_id).where(current_students(course_id))
+            select(Membership.person_id).where(analysed_students(course_id))
         )
         session.add_all(
             StyleProfile(

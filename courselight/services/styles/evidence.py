@@ -11,7 +11,7 @@ from courselight.analytics.styles import features
 from courselight.analytics.styles.material import item_features
 from courselight.analytics.styles.selection import Example
 from courselight.records import schemas
-from courselight.services.access import current_students
+from courselight.services.access import analysed_students
 from courselight.services.features import Feature
 from courselight.services.practice.settings import practice_settings
 from courselight.store.frames import fetch
@@ -20,6 +20,7 @@ from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.practice import Answer, PracticeSession
+from courselight.store.tables.privacy import IS_ANALYSED
 from courselight.store.tables.questions import Question, QuestionVersion
 from courselight.store.tables.styles import Origin, StyleProfile, StyleScore
 
@@ -48,7 +49,7 @@ class Evidence:
 
 
 def gather(session: Session, course_id: int) -> Evidence:
-    people = session.scalars(select(Membership.person_id).where(current_students(course_id))).all()
+    people = session.scalars(select(Membership.person_id).where(analysed_students(course_id))).all()
     listed = select(Item.item, Item.kind, Item.position, Item.visible).filter_by(
         course_id=course_id
     )
@@ -78,7 +79,7 @@ def labels(session: Session, platform_id: int, course_id: int) -> tuple[Scores, 
         select(StyleScore, Course.features_off)
         .join(Course, Course.id == StyleScore.course_id)
         .join(Course.deployment)
-        .where(Deployment.platform_id == platform_id, *member, Membership.is_student)
+        .where(Deployment.platform_id == platform_id, *member, IS_ANALYSED)
         .where(StyleScore.origin != Origin.CORRECTION)
     )
     scores: dict[int, Scores] = defaultdict(lambda: defaultdict(dict))
@@ -107,7 +108,7 @@ def _answers(session: Session, course_id: int) -> pl.DataFrame:
         .join(QuestionVersion, QuestionVersion.id == Answer.version_id)
         .join(QuestionVersion.question)
         .join(Membership, Membership.person_id == sitting.person_id)
-        .where(sitting.course_id == course_id, Answer.counts, current_students(course_id))
+        .where(sitting.course_id == course_id, Answer.counts, analysed_students(course_id))
     )
     if practice_settings(session, course_id).anonymous:  # staff see habits under a name
         return _ANSWERS.to_frame()

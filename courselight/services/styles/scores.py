@@ -13,8 +13,10 @@ from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.access import Viewer, visible_students
 from courselight.services.site import Site
+from courselight.services.sources import lock_course
 from courselight.services.styles.schedule import queue_analysis
 from courselight.store.tables.courses import Membership, Person
+from courselight.store.tables.privacy import HAS_OPTED_OUT
 from courselight.store.tables.styles import Origin, StyleScore
 from courselight.store.upsert import insert
 
@@ -56,7 +58,7 @@ def upload_scores(site: Site, viewer: Viewer, file: str, content: bytes) -> int:
         path.write_bytes(content)
         scores = read_scores(path, file, students)
     with site.database.write() as session:
-        _store(site, session, viewer.course.id, Origin.UPLOAD, scores)
+        scores = _store(site, session, viewer.course.id, Origin.UPLOAD, scores)
         queue_analysis(site, session, viewer.course.id)
     return len({person_id for person_id, _dimension in scores})
 
@@ -67,7 +69,14 @@ def _store(
     course_id: int,
     origin: Origin,
     scores: Mapping[tuple[int, str], float],
-) -> None:
+) -> Mapping[tuple[int, str], float]:
+    """Gives those that were stored, which leaves out anyone who has opted out."""
+    lock_course(session, course_id)
+    members = select(Membership.person_id).where(Membership.course_id == course_id, ~HAS_OPTED_OUT)
+    allowed = set(session.scalars(members))
+    scores = {key: score for key, score in scores.items() if key[0] in allowed}
+    if not scores:
+        return scores
     adding = insert(session, StyleScore)
     shared = {"course_id": course_id, "origin": origin, "given_at": site.now()}
     session.connection().execute(
@@ -80,3 +89,4 @@ def _store(
             for (person_id, dimension), score in scores.items()
         ],
     )
+    return scores

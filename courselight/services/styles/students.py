@@ -9,7 +9,9 @@ from sqlalchemy.orm import Session
 
 from courselight.analytics.styles.results import Ground, Reading, Suggestion
 from courselight.analytics.styles.vocabulary import DIMENSIONS, LARGEST_SCORE
-from courselight.services.access import Viewer, visible_student
+from courselight.errors import NotFoundError
+from courselight.i18n import _
+from courselight.services.access import Viewer, has_opted_out, visible_student
 from courselight.services.site import Site
 from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Person
@@ -69,6 +71,8 @@ def own_habits(site: Site, viewer: Viewer) -> OwnHabits:
 def student_habits(site: Site, viewer: Viewer, person_id: int) -> tuple[Person, list[Scale]]:
     with site.database.read() as session:
         person = visible_student(session, viewer, person_id).person
+        if has_opted_out(session, person_id):
+            raise NotFoundError(_("This student has opted out of analysis."))
         return person, _load(session, viewer.course.id, person_id)[1]
 
 

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from datetime import datetime
 
 import polars as pl
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from courselight.adapters.interface import Page, Roster, rows_of
 from courselight.errors import PassingError
 from courselight.i18n import _
 from courselight.records.periods import BEGINNING, Period, joined
+from courselight.records.schemas import TIME
 from courselight.records.streams import Stream
 from courselight.roles import Role
 from courselight.services.freshness import course_now
@@ -23,7 +25,7 @@ from courselight.services.sync.replay import members_then, rows_then
 from courselight.store.activity.coursework import put_listed, put_submissions, remove_unlisted_work
 from courselight.store.activity.events import add_events, remove_events
 from courselight.store.tables.activity import Assessment, Feed, Item, Source
-from courselight.store.tables.courses import Course
+from courselight.store.tables.courses import Course, Membership
 
 
 class SourceChangedError(PassingError):
@@ -51,7 +53,13 @@ def store_roster(site: Site, source: Source, roster: Roster) -> None:
         # A bundle lists students only, and says nothing of who teaches.
         lists_staff = any(member.role is not Role.STUDENT for member in members)
         apply_roster(
-            session, course, members, complete=roster.gap is None, now=now, lists_staff=lists_staff
+            site,
+            session,
+            course,
+            members,
+            complete=roster.gap is None,
+            now=now,
+            lists_staff=lists_staff,
         )
         feed.rows, feed.gap = len(members), roster.gap
         if roster.gap is None:
@@ -67,7 +75,7 @@ def store_pages(site: Site, source: Source, stream: Stream, pages: Iterable[Page
             rows = rows_then(course, stream, rows)
             if stream is Stream.ASSESSMENTS and page.whole and page.gap is None:
                 remove_unlisted_work(session, source, rows["assessment"])
-            _store_rows(session, course, source, stream, rows, whole=page.whole)
+            _store_rows(site, session, course, source, stream, rows, whole=page.whole)
             if page.cursor is not None:
                 feed.cursor = page.cursor
             if stream is Stream.EVENTS:
@@ -101,6 +109,7 @@ def open_feed(site: Site, source: Source, stream: Stream) -> Iterator[tuple[Sess
 
 
 def _store_rows(
+    site: Site,
     session: Session,
     course: Course,
     source: Source,
@@ -118,16 +127,30 @@ def _store_rows(
             session, Item if stream is Stream.ITEMS else Assessment, source, rows, whole=whole
         )
         return
-    learners = rows["learner"].unique().sort().to_list()
-    people = dict(zip(learners, member_ids(session, course, learners), strict=True))
-    person_id = pl.col("learner").replace_strict(people, return_dtype=pl.Int64)
-    rows = rows.with_columns(person_id=person_id).drop("learner")
+    rows = by_person(site, session, course, rows)
     if stream is Stream.SUBMISSIONS:
         put_submissions(session, source, rows, whole=whole)
         return
     if whole:
         remove_events(session, course, source.id)
-    add_events(session, course, source.id, rows)
+    add_events(session, course, source.id, _since_opting_in(session, course, rows))
+
+
+def by_person(site: Site, session: Session, course: Course, rows: pl.DataFrame) -> pl.DataFrame:
+    """With `person_id` for `learner`, and without the rows of anyone who may not be analysed."""
+    people = member_ids(site, session, course, rows["learner"].unique().sort().to_list())
+    person_id = pl.col("learner").replace_strict(people, default=None, return_dtype=pl.Int64)
+    return rows.with_columns(person_id=person_id).drop("learner").drop_nulls("person_id")
+
+
+def _since_opting_in(session: Session, course: Course, events: pl.DataFrame) -> pl.DataFrame:
+    returned = select(Membership.person_id, Membership.opted_in_at).where(
+        Membership.course_id == course.id, Membership.opted_in_at.is_not(None)
+    )
+    if not (since := dict(session.execute(returned).all())):
+        return events
+    first = pl.col("person_id").replace_strict(since, default=None, return_dtype=TIME)
+    return events.filter(first.is_null() | (pl.col("time") >= first))
 
 
 def _cover(feed: Feed, page: Page, now: datetime) -> None:

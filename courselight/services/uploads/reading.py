@@ -48,6 +48,8 @@ def read_upload(site: Site, upload_id: int, read: Reader) -> None:
             path = folder / "upload"
             with path.open("wb") as file:
                 file.writelines(read_chunks(site, upload_id))
+            if not _is_queued(site, upload_id):  # an erasure may have cut the copy short
+                return
             result = read(upload, path)
     except PassingError:
         raise
@@ -91,6 +93,11 @@ def tidy_uploads(site: Site) -> None:
     for folder in _workplace(site).glob("*"):
         if folder.stat().st_mtime < time() - _LONGEST_READING.total_seconds():
             shutil.rmtree(folder)
+
+
+def _is_queued(site: Site, upload_id: int) -> bool:
+    with site.database.read() as session:
+        return session.scalar(select(Upload.state).filter_by(id=upload_id)) is UploadState.QUEUED
 
 
 def _workplace(site: Site) -> Path:

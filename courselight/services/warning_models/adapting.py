@@ -47,9 +47,9 @@ def adapt_to_history(site: Site, platform_id: int) -> None:
 
     examples = _replayed(site, course_ids, base)
     candidate = None if examples is None else learn_from(base, examples, groups, seen=seen)
-    # What learnt from a course since removed, or from another base model, has to give way.
+    # What learnt from data since removed, or from another base model, has to give way.
     outdated = serving is not None and (
-        rival is None or serving.base != base.name or not set(serving.learnt_from) <= set(tallies)
+        rival is None or serving.base != base.name or _learnt_from_more(serving, tallies)
     )
     wins = True
     if candidate and examples is not None and serving and rival and not outdated:
@@ -78,7 +78,7 @@ def adapt_to_history(site: Site, platform_id: int) -> None:
                 serve(site, session, choice, version.id)
         elif outdated:
             serve(site, session, choice, None)
-        _prune(session, choice)
+        _prune(session, choice, tallies)
 
 
 def _replayed(site: Site, course_ids: list[int], base: WarningModel) -> pl.DataFrame | None:
@@ -122,12 +122,22 @@ def _store(session: Session, version: ModelVersion, model: WarningModel) -> None
     )
 
 
-def _prune(session: Session, choice: ModelChoice) -> None:
+def _learnt_from_more(version: ModelVersion, tallies: Tallies) -> bool:
+    return any(
+        sum(tally.values()) > sum(tallies.get(course, {}).values())
+        for course, tally in version.learnt_from.items()
+    )
+
+
+def _prune(session: Session, choice: ModelChoice, tallies: Tallies) -> None:
+    """Also whatever learnt from someone who has gone, so that no rollback brings it back."""
+    versions = session.scalars(select(ModelVersion).filter_by(platform_id=choice.platform_id))
+    outdated = {version.id for version in versions if _learnt_from_more(version, tallies)}
     older = (
         select(ModelVersion.id)
         .filter_by(platform_id=choice.platform_id)
         .order_by(ModelVersion.id.desc())
         .offset(_VERSIONS_KEPT)
     )
-    unused = set(session.scalars(older)) - {choice.version_id}
+    unused = outdated.union(session.scalars(older)) - {choice.version_id}
     session.execute(delete(ModelVersion).where(ModelVersion.id.in_(unused)))

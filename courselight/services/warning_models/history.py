@@ -13,6 +13,7 @@ from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.history import AuditGroup
 from courselight.store.tables.platforms import Platform
+from courselight.store.tables.privacy import IS_ANALYSED
 from courselight.store.tables.warning_models import ModelChoice
 
 Tallies = dict[str, dict[str, int]]  # by course id, earliest end first, then by outcome
@@ -33,7 +34,7 @@ def outcome_tallies(session: Session, platform_id: int) -> Tallies:
     tallies: Tallies = {str(course_id): {} for course_id in course_ids}
     counts = session.execute(
         select(Membership.course_id, Membership.outcome, func.count())
-        .where(Membership.course_id.in_(course_ids), Membership.is_student)
+        .where(Membership.course_id.in_(course_ids), IS_ANALYSED)
         .where(Membership.outcome.is_not(None))
         .group_by(Membership.course_id, Membership.outcome)
     )

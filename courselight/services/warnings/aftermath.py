@@ -13,8 +13,9 @@ from courselight.services.warnings.history import Entry
 from courselight.services.warnings.progress import FORTNIGHT
 from courselight.services.warnings.timing import last_day_of
 from courselight.store.tables.activity import ActivityDay, Submission
-from courselight.store.tables.courses import Course
+from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.follow_ups import Action
+from courselight.store.tables.privacy import HAS_OPTED_OUT
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ def aftermaths(
 ) -> dict[int, Aftermath]:
     """By entry id, for contacts, snoozes and dismissals with at least a day of data after them."""
     acts = [e for e in entries if e.is_contact or e.action in (Action.SNOOZE, Action.DISMISS)]
+    acts = _watched(session, course, acts)
     if not acts or as_of is None:
         return {}
     visits, hand_ins = _doings(session, course, {entry.person_id for entry in acts})
@@ -63,6 +65,20 @@ def aftermaths(
             handed_in if fresh.until(Stream.SUBMISSIONS) else None,
         )
     return found
+
+
+def _watched(session: Session, course: Course, acts: list[Entry]) -> list[Entry]:
+    """Without those around which the student had opted out, and would seem to have done nothing."""
+    if not acts:
+        return []
+    members = select(Membership.person_id, Membership.opted_in_at).filter_by(course_id=course.id)
+    since = dict(session.execute(members.where(~HAS_OPTED_OUT)).all())
+    return [
+        act
+        for act in acts
+        if act.person_id in since
+        and ((began := since[act.person_id]) is None or (act.made_at - began).days > FORTNIGHT)
+    ]
 
 
 def _doings(

@@ -12,7 +12,7 @@ from courselight.records.course_records import CourseRecords
 from courselight.records.periods import joined
 from courselight.records.schemas import TIME
 from courselight.records.streams import Stream
-from courselight.services.access import current_students
+from courselight.services.access import analysed_students
 from courselight.services.features import Feature, course_features
 from courselight.services.freshness import Freshness, freshness
 from courselight.services.site import Site
@@ -81,7 +81,7 @@ def _store(site: Site, course: Course, assessed: pl.DataFrame, as_of: datetime, 
     with site.database.write() as session:
         lock_course(session, course.id)
         # Someone who has left since the data date must not take a place on the list.
-        present = session.scalars(select(Membership.person_id).where(current_students(course.id)))
+        present = session.scalars(select(Membership.person_id).where(analysed_students(course.id)))
         banded = with_bands(assessed.filter(pl.col("learner").cast(pl.Int64).is_in(list(present))))
         rows = banded.select("risk", "band", "reasons", person_id=pl.col("learner").cast(pl.Int64))
         shared = {**key, "as_of": as_of.astimezone(UTC), "model": model}

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from courselight.analytics.warnings.owed_work import EXPECTED_UPTAKE, SETTLING_IN
 from courselight.i18n import _
-from courselight.services.access import SMALLEST_GROUP, current_students
+from courselight.services.access import SMALLEST_GROUP, analysed_students
 from courselight.store.tables.activity import Assessment, Submission
 from courselight.store.tables.courses import Course, Membership
 
@@ -101,7 +101,7 @@ def _usually_handed_in(
     session: Session, course: Course, *attempts: ColumnElement[bool]
 ) -> set[str] | None:
     """None in a class so small that this would tell one student what another has done."""
-    size = session.execute(select(func.count()).where(current_students(course.id))).scalar_one()
+    size = session.execute(select(func.count()).where(analysed_students(course.id))).scalar_one()
     if size < SMALLEST_GROUP:
         return None
     return set(
@@ -109,7 +109,7 @@ def _usually_handed_in(
             select(Submission.assessment)
             .join(Membership)
             .join(Assessment, _OF_ASSESSMENT)
-            .where(current_students(course.id), *attempts)
+            .where(analysed_students(course.id), *attempts)
             .group_by(Submission.assessment)
             .having(func.count(Submission.person_id.distinct()) >= EXPECTED_UPTAKE * size)
         )
@@ -117,6 +117,6 @@ def _usually_handed_in(
 
 
 def _settled_at(course: Course, student: Membership) -> datetime | None:
-    joined, began = student.enrolled_at, course.starts_at
+    joined, began = student.watched_from, course.starts_at
     is_late = joined and began and joined - began >= timedelta(days=1)
     return joined + SETTLING_IN if joined and is_late else None

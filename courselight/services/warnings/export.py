@@ -10,7 +10,7 @@ from courselight.services.site import Site
 from courselight.services.spreadsheets import as_text, csv_file
 from courselight.services.warnings.history import DISMISSAL_NAMES
 from courselight.services.warnings.shortlist import shortlist
-from courselight.services.warnings.standings import BAND_NAMES, Standing, reasons_of
+from courselight.services.warnings.standings import Standing, reasons_of
 from courselight.services.warnings.status import status_of
 
 
@@ -32,7 +32,7 @@ def export_class(site: Site, viewer: Viewer) -> bytes:
         texts = [
             student.name,
             student.lms_id,
-            _(BAND_NAMES[student.band]),
+            student.band_name,
             _("Yes") if person_id in listed else "",
             _("New") if person_id in chosen.new else _("Recovered") * (person_id in recovered),
             "; ".join(map(describe, reasons[person_id])),

@@ -29,7 +29,7 @@ class OwnPage:
 def own_page(site: Site, viewer: Viewer) -> OwnPage:
     viewer.require(Permission.SEE_OWN_PROGRESS, Feature.WARNINGS)
     course, progress = viewer.course, progress_of(site, viewer, viewer.membership)
-    as_of, enrolled_at = progress.as_of, {viewer.person_id: viewer.membership.enrolled_at}
+    as_of, enrolled_at = progress.as_of, {viewer.person_id: viewer.membership.watched_from}
     with site.database.read() as session:
         return OwnPage(
             progress,

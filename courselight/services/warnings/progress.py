@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from courselight.records.streams import Stream
 from courselight.roles import Role
-from courselight.services.access import Viewer
+from courselight.services.access import Viewer, has_opted_out
 from courselight.services.features import Feature
 from courselight.services.freshness import Freshness, course_now, freshness
 from courselight.services.knowledge.path import PathItem, unopened_on_path
@@ -59,6 +59,9 @@ class Progress:
 def progress_of(site: Site, viewer: Viewer, student: Membership) -> Progress:
     """The caller makes sure that `viewer` may see `student`."""
     course, now = viewer.course, course_now(site, viewer.course)
+    with site.database.read() as session:
+        if has_opted_out(session, student.person_id):
+            return Progress(None, None, [], [], [])
     as_student = replace(viewer, membership=student, role=Role.STUDENT)
     topics = overview(site, as_student).topics if Feature.PRACTICE in viewer.features else []
     with site.database.read() as session:
@@ -85,7 +88,7 @@ def _visits(
     session: Session, course: Course, student: Membership, fresh: Freshness, as_of: datetime
 ) -> Visits | None:
     today = last_day_of(course, as_of)
-    began = max(filter(None, (course.starts_at, student.enrolled_at, fresh.activity_from)))
+    began = max(filter(None, (course.starts_at, student.watched_from, fresh.activity_from)))
     known_days = (as_of - began).days + bool((as_of - began) % timedelta(days=1))
     if known_days < 1:
         return None

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from courselight.i18n import N_, _
 from courselight.services.access import Viewer, visible_students
 from courselight.store.tables.courses import Membership, Person
+from courselight.store.tables.privacy import HAS_OPTED_OUT
 from courselight.store.tables.warnings import Band, Prediction
 
 PAGE_SIZE = 25
@@ -33,6 +34,12 @@ class Standing:
     enrolled_at: datetime | None
     band: Band
     risk: float | None  # to be shown only where the model is calibrated locally
+    watched_from: datetime | None = None
+    opted_out: bool = False
+
+    @property
+    def band_name(self) -> str:
+        return _("Opted out of analysis") if self.opted_out else _(BAND_NAMES[self.band])
 
 
 @dataclass(frozen=True)
@@ -50,7 +57,7 @@ def standings(
     theirs = and_(_of_week(viewer, week), Prediction.person_id == Membership.person_id)
     rows = session.connection().execute(
         select(Person.id, Person.lms_id, Person.name, Membership.enrolled_at)
-        .add_columns(Prediction.band, Prediction.risk)
+        .add_columns(Prediction.band, Prediction.risk, Membership.watched_from, HAS_OPTED_OUT)
         .select_from(Membership)
         .join(Membership.person)
         .outerjoin(Prediction, theirs)
@@ -65,8 +72,10 @@ def standings(
             enrolled_at,
             band or Band.UNKNOWN,
             None if band is Band.UNKNOWN else risk,
+            watched_from,
+            opted_out,
         )
-        for person_id, lms_id, name, enrolled_at, band, risk in rows
+        for person_id, lms_id, name, enrolled_at, band, risk, watched_from, opted_out in rows
     ]
 
 

@@ -88,9 +88,11 @@ def student_report(site: Site, viewer: Viewer, person_id: int) -> StudentReport:
         status = status_of(site, session, viewer)
         (standing,) = standings(session, viewer, status.week, Membership.person_id == person_id)
         reasons = reasons_of(session, viewer, status.week, [standing])[person_id]
-        enrolled_at = {person_id: student.enrolled_at}
+        enrolled_at = {person_id: student.watched_from}
         activity = clicks_since_enrolling(session, course, enrolled_at, status.as_of)
         until = status.freshness.until(Stream.SUBMISSIONS)
+        if standing.opted_out:  # unknown, which is not the same as nothing
+            activity, until = WeeklyActivity([], {person_id: []}, []), None
         work = coursework(session, course, student, until, status.now) if until else []
         history = history_of(session, viewer, person_id)
         after = aftermaths(session, course, status.freshness, status.as_of, history.entries)

@@ -28,7 +28,7 @@ class WeeklyList:
 
     @property
     def bands(self) -> Counter[Band]:
-        return Counter(student.band for student in self.shortlist.everyone)
+        return Counter(student.band for student in self.shortlist.everyone if not student.opted_out)
 
     @property
     def contacted(self) -> int:
@@ -54,6 +54,6 @@ def weekly_list(site: Site, viewer: Viewer, page: int = 1) -> WeeklyList:
             person_id: [describe(reason) for reason in theirs[:_TOP_REASONS]]
             for person_id, theirs in reasons_of(session, viewer, status.week, shown.rows).items()
         }
-        enrolled_at = {student.person_id: student.enrolled_at for student in shown.rows}
+        enrolled_at = {student.person_id: student.watched_from for student in shown.rows}
         activity = clicks_since_enrolling(session, viewer.course, enrolled_at, status.as_of)
     return WeeklyList(status, chosen, shown, reasons, activity)

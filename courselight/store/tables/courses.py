@@ -3,7 +3,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, UniqueConstraint, and_
+from sqlalchemy import ColumnElement, UniqueConstraint, and_, func
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -101,3 +101,13 @@ class Membership(Base):
     @classmethod
     def _is_student(cls) -> ColumnElement[bool]:
         return and_(cls.role == Role.STUDENT, ~cls.was_staff, ~cls.test_user, ~cls.excluded)
+
+    @hybrid_property
+    def watched_from(self) -> datetime | None:
+        """Before this, no activity is expected. Someone who opts back in is as if newly joined."""
+        return self.opted_in_at or self.enrolled_at
+
+    @watched_from.inplace.expression
+    @classmethod
+    def _watched_from(cls) -> ColumnElement[datetime | None]:
+        return func.coalesce(cls.opted_in_at, cls.enrolled_at)
