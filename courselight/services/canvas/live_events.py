@@ -96,7 +96,7 @@ class Receiver:
             for course_id, deployment_id in session.execute(named).all():
                 theirs = [row for row in rows if row["course_id"] == course_id]
                 bars = Bars(self._site, session, deployment_id)
-                out = bars.learners_kept_from_analysis(row["user_id"] for row in theirs)
+                out = bars.learners_kept_from_analysis(view.user for view in views)
                 if kept := [row for row in theirs if row["user_id"] not in out]:
                     keep = insert(session, CanvasEvent).on_conflict_do_nothing()
                     session.connection().execute(keep, kept)

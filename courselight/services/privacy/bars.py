@@ -88,7 +88,8 @@ class Bars:
 
     def _erased(self, names: dict[Ids, list[_Name]]) -> dict[Ids, int]:
         digests = [(ids, self._digest(name)) for ids, own in names.items() for name in own]
-        known, found = select(ErasedId.digest, ErasedId.erasure_id), {}
+        known = select(ErasedId.digest, ErasedId.erasure_id)
+        found: dict[str, int] = {}
         for some in _batches([digest for _ids, digest in digests]):
             found |= dict(self._session.execute(known.where(ErasedId.digest.in_(some))).all())
         return {ids: found[digest] for ids, digest in digests if digest in found}

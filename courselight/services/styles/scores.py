@@ -58,9 +58,9 @@ def upload_scores(site: Site, viewer: Viewer, file: str, content: bytes) -> int:
         path.write_bytes(content)
         scores = read_scores(path, file, students)
     with site.database.write() as session:
-        scores = _store(site, session, viewer.course.id, Origin.UPLOAD, scores)
+        stored = _store(site, session, viewer.course.id, Origin.UPLOAD, scores)
         queue_analysis(site, session, viewer.course.id)
-    return len({person_id for person_id, _dimension in scores})
+    return len({person_id for person_id, _dimension in stored})
 
 
 def _store(

@@ -31,6 +31,10 @@ class WeeklyList:
         return Counter(student.band for student in self.shortlist.everyone if not student.opted_out)
 
     @property
+    def opted_out(self) -> int:
+        return sum(student.opted_out for student in self.shortlist.everyone)
+
+    @property
     def contacted(self) -> int:
         histories = (self.shortlist.histories[each.person_id] for each in self.shortlist.listed)
         return sum(history.contacted_lately(self.status.now) for history in histories)
