@@ -16,6 +16,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from courselight.i18n import _
 from courselight.practice.markup import TAG, change_words, clean
 from courselight.practice.maths import to_mathml
 
@@ -34,23 +35,24 @@ _IN_DOLLARS = re.compile(r"(?<![\d$])\$(?!\s)(?P<inline>(?:[^$\\]|\\.)++)(?<!\s)
 _SMALL_TAG = re.compile(r"</?su[bp]>|<br ?/?>")
 _ANY_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
+_UNDESCRIBED = re.compile(r'(<img[^<>]*) alt="\s*"')
 _LONE_PARAGRAPH = re.compile(r"<p(?: dir=\"ltr\")?>((?:(?!<p[ >]).)*?)(?:<br>)?</p>", re.DOTALL)
 _MORE_THAN_WORDS = re.compile(r"<(?:math|img|su[bp]|table|pre)\b")
 _MAY_BE_MARKUP = re.compile(r"[\n\0\\`*_\[<&~$]")
 _BREAK = re.compile(r"</?(?:br|p|div|li|t[dh]|h\d|d[dt])\b")
 
 
-@lru_cache(maxsize=16_384)
 def render(source: str) -> Markup:
-    return _finish(_from_html(source) if is_html(source) else _PARSER.render(source))
+    return _owning_up(_blocks(source))
 
 
-@lru_cache(maxsize=32_768)
 def render_phrase(source: str) -> Markup:
     """For an option, where a single line such as "> 5" or "- 3" is no quotation or list."""
-    if "\n" in source or is_html(source):
-        return render(source)
-    return _finish(_PARSER.renderInline(source))
+    return _owning_up(_phrase(source))
+
+
+def has_undescribed_image(source: str) -> bool:
+    return bool(IMAGE_NAME.search(source) and _UNDESCRIBED.search(_phrase(source)))
 
 
 def to_plain(source: str) -> str:
@@ -99,6 +101,26 @@ def from_markdown(text: str) -> str:
     if _ANY_TAG.search(_SMALL_TAG.sub("", text)):
         return from_html(_WITH_HTML.render(text))
     return text.strip()
+
+
+@lru_cache(maxsize=16_384)
+def _blocks(source: str) -> Markup:
+    return _finish(_from_html(source) if is_html(source) else _PARSER.render(source))
+
+
+@lru_cache(maxsize=32_768)
+def _phrase(source: str) -> Markup:
+    if "\n" in source or is_html(source):
+        return _blocks(source)
+    return _finish(_PARSER.renderInline(source))
+
+
+def _owning_up(html: Markup) -> Markup:
+    """A screen reader passes over an image whose `alt` is empty, as if nothing were missing."""
+    if "<img" not in html:
+        return html
+    stand_in = escape(_("An image with no description"))
+    return Markup(_UNDESCRIBED.sub(lambda found: f'{found[1]} alt="{stand_in}"', html))
 
 
 def _shows_as_typed(words: str) -> bool:

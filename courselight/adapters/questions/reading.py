@@ -15,15 +15,16 @@ from courselight.adapters.questions.limits import MOST_QUESTIONS, refuse_over
 from courselight.adapters.questions.listed import Listed
 from courselight.adapters.questions.wording import Extras
 from courselight.errors import InputError
-from courselight.i18n import _
+from courselight.i18n import N_, _
 from courselight.practice.questions.base import MOST_PARTS
-from courselight.practice.questions.content import Content
+from courselight.practice.questions.content import Content, lacks_description
 from courselight.practice.questions.details import Details
 from courselight.practice.questions.pictures import Picture
 
 _LONGEST_NAME = _LONGEST_TOPIC = 255
 _LONGEST_EXCERPT = 80
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*(?:>|$)")
+_UNDESCRIBED = N_("An image has no description for students who cannot see it. Add one afterwards.")
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,8 @@ def read_question_file(
                 result.skipped.append(Skipped(name, str(error), listed.place, shown))
             else:
                 result.questions.append(question)
+                if lacks_description(question.content):
+                    extras.notes.add(_(_UNDESCRIBED))
                 for note in sorted(extras.notes):
                     result.notes[note].append(_name(listed))
     result.pictures = {picture.name: picture for picture in decoded.values()}

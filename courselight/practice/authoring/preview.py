@@ -6,16 +6,19 @@ from html import unescape
 from random import Random
 
 from courselight.errors import InputError
-from courselight.i18n import _
+from courselight.i18n import N_, _
 from courselight.practice.authoring.reading import content_of
 from courselight.practice.authoring.sheet import Sheet
 from courselight.practice.markdown import render_phrase
 from courselight.practice.maths import FAULT_CLASS
 from courselight.practice.questions.base import Fields
-from courselight.practice.questions.content import Content, texts_of
+from courselight.practice.questions.content import Content, lacks_description, texts_of
 
 _BAD_FORMULA = re.compile(f'<code class="{FAULT_CLASS}" title="([^"]*)">([^<]*)')
-_UNDESCRIBED = re.compile(r'<img[^>]* alt=""')
+DESCRIBE_IMAGES = N_(
+    "Describe each image for students who cannot see it: ![like this](…) in a text, or else under "
+    "Description. Until then, the question can be saved only as a draft."
+)
 
 
 @dataclass
@@ -52,6 +55,6 @@ def _notes(content: Content) -> list[str]:
         % {"latex": unescape(latex), "cause": unescape(cause)}
         for cause, latex in _BAD_FORMULA.findall(html)
     ]
-    if _UNDESCRIBED.search(html):
-        notes.append(_("For students who cannot see an image, describe it: ![like this](…)."))
+    if lacks_description(content):
+        notes.append(_(DESCRIBE_IMAGES))
     return notes

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter
 
 from courselight.i18n import N_
-from courselight.practice.markdown import IMAGE_NAME
+from courselight.practice.markdown import IMAGE_NAME, has_undescribed_image
 from courselight.practice.questions.choices import MultipleChoice, SingleChoice, TrueFalse
 from courselight.practice.questions.gaps import Gaps
 from courselight.practice.questions.image_areas import ImageAreas
@@ -59,6 +59,12 @@ def texts_of(content: Content) -> list[str]:
 
 def images_of(content: Content) -> set[str]:
     return {name for text in texts_of(content) for name in IMAGE_NAME.findall(text)}
+
+
+def lacks_description(content: Content) -> bool:
+    """Whether it has an image that a student who cannot see is told nothing about."""
+    figure = content.figure if isinstance(content, Matching | ImageAreas) else None
+    return bool(figure and not figure.alt) or any(map(has_undescribed_image, texts_of(content)))
 
 
 def _texts(stored: object) -> Iterator[str]:

@@ -40,7 +40,10 @@ def test_an_image_question_is_drawn_tried_and_saved(page, site, tool_url):
     expect(page.locator(":focus")).to_have_text("This answer earns 100%")
     page.get_by_label("Topic").fill("Shapes")
     page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_text("Saved.")).to_be_visible()
+    expect(page.locator(":focus")).to_contain_text("Describe each image")
+    page.get_by_label("Description").fill("Two shapes")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator(":focus")).to_have_text("Saved.")
 
     with site.database.read() as session:
         [entry] = read_entries(session, course.id)

@@ -10,12 +10,12 @@ from flask.typing import ResponseReturnValue
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.practice.authoring import changes
-from courselight.practice.authoring.preview import preview_of
+from courselight.practice.authoring.preview import DESCRIBE_IMAGES, preview_of
 from courselight.practice.authoring.reading import content_of, details_of, sketch_of
 from courselight.practice.authoring.sheet import Sheet
 from courselight.practice.authoring.writing import blank_sheet, set_figure, sheet_of
 from courselight.practice.questions import pictures
-from courselight.practice.questions.content import TYPE_NAMES
+from courselight.practice.questions.content import TYPE_NAMES, lacks_description
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
 from courselight.services.questions import editing
@@ -138,6 +138,8 @@ def _save(
     )
     if not entry.topic:
         raise InputError(_("Choose a topic, or name a new one."))
+    if lacks_description(entry.content) and not entry.details.draft:
+        raise InputError(_(DESCRIBE_IMAGES))
     based_on = int(sheet["version"][:9]) if sheet["version"].isdecimal() else 0
     return editing.save_edit(site, viewer, entry, based_on).id
 
