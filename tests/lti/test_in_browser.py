@@ -18,7 +18,7 @@ COURSE_PAGE = """<!doctype html><title>LMS</title>
 {% for name, value in fields.items() %}
 <input type="hidden" name="{{ name }}" value="{{ value }}">
 {% endfor %}
-</form><iframe name="tool" width="600" height="150"></iframe>
+</form><iframe name="tool" width="900" height="150"></iframe>
 <script>
   const kept = {};
   addEventListener("message", ({ data, source, origin }) => {

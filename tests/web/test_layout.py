@@ -71,6 +71,7 @@ def test_many_tabs_fit_a_phone_in_a_page_as_tall_as_its_content(app, site, page,
         page.set_viewport_size({"width": 320, "height": height})
         heights.add(page.locator("html").bounding_box()["height"])
     assert len(heights) == 1
+    page.get_by_role("button", name="Menu").click()
     boxes = [tab.bounding_box() for tab in page.locator(".tabs a").all()]
     assert min(min(box["width"], box["height"]) for box in boxes) >= 44
     assert max(box["x"] + box["width"] for box in boxes) <= 320

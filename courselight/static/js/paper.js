@@ -202,6 +202,7 @@
   // The countdown
 
   let wasLate = false;
+  let warned;
   const tick = () => {
     if (!paper.isConnected || ended) return;
     setTimeout(tick, 250);
@@ -211,7 +212,8 @@
     say(clock, parts.slice(parts[0] ? 0 : 1).map((part, index) => String(part).padStart(index ? 2 : 1, "0")).join(":"));
     const warning = WARN_AT_MINUTES.findLast((minutes) => seconds <= 60 * minutes);
     clock.classList.toggle("short", Boolean(warning));
-    say(byId("time-warning"), warning ? words.minutesLeft.replace("#", warning) : "");
+    if (warning !== warned) say(byId("time-warning"), warning ? words.minutesLeft.replace("#", Math.ceil(seconds / 60)) : "");
+    warned = warning;
     if (!seconds && !wasLate) syncIn(0);
     stage.inert = wasLate = !seconds;
   };

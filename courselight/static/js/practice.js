@@ -118,7 +118,7 @@
 
   const form = stage.querySelector("form.step");
   if (form) {
-    form.querySelector("h1").focus({ preventScroll: true });
+    if (!problem.textContent) form.querySelector("h1").focus({ preventScroll: true });
     sendUnsent(form);
   }
 }
