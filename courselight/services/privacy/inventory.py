@@ -351,7 +351,7 @@ KINDS = (
         holds=N_("What ran for which course, and how it went."),
         purpose=N_("To finish work after a crash, and to show admins what failed."),
         source=N_("Recorded by Courselight."),
-        tables=("jobs", "periodic_jobs"),
+        tables=("jobs", "periodic_jobs", "job_pauses"),
         keeping=Keeping.JOBS,
         personal=False,
     ),
