@@ -218,7 +218,7 @@ def _who(row: Any) -> tuple[str, str]:
 
 def _whom(row: Any) -> str:
     if row.act in ABOUT_ONE:
-        return row.student or _("Someone since erased")
+        return str(row.student or _("Someone since erased"))
     if row.size is None:
         return ""
     return ngettext("%d person in sight", "%d people in sight", row.size) % row.size

@@ -12,9 +12,10 @@ from courselight.services.features import Feature
 from courselight.services.jobs import leases
 from courselight.services.sources import connect_source
 from courselight.store.tables.courses import Course, Membership, Person
+from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.recommendations import Listing
 from tests.support.clients import admin_client, client_of
-from tests.support.factories import rows
+from tests.support.factories import make_course, rows
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.styles import score_file
 from tests.support.tour import connections, practising, simulated
@@ -64,6 +65,7 @@ def fill_site(app, folder, serve, *, say=str, students=16):
     questions.append(send(teacher, f"{home}/map/concepts", **concept))
     _leave_uploads(site, teacher, home, say)
     _fail_a_job(site, course, say)
+    _announce_deletions(site, admin, lms, say)
 
     members = {"student": student, **staff, "canvas instructor": canvas.teacher}
     unlinked = {
@@ -74,7 +76,11 @@ def fill_site(app, folder, serve, *, say=str, students=16):
         ],
         "instructor": [*questions, f"{home}/map/flagged"],
         "canvas instructor": [f"/courses/{canvas.ours.id}/canvas"],
-        "admin": ["/admin/jobs/older-than/5"],
+        "admin": [
+            "/admin/jobs/older-than/5",
+            "/admin/privacy/log/older-than/5",
+            "/admin/privacy/retention/courses?months=12",
+        ],
     }
     return Cast(course, members, unlinked, lms, canvas, moodle)
 
@@ -171,3 +177,14 @@ def _fail_a_job(site, course, say):
 
 def _file(text, name, extension):
     return BytesIO(text.encode()), f"{name}.{extension}"
+
+
+def _announce_deletions(site, admin, lms, say):
+    """Of two courses that are long over, one is due and one is kept."""
+    (deployment,) = rows(site, Deployment, platform_id=lms.platform.id)
+    long_ago = site.now() - timedelta(days=1000)
+    dates = dict.fromkeys(("starts_at", "ends_at", "set_up_at", "created_at"), long_ago)
+    make_course(site, deployment, title=say("Old course"), **dates)
+    kept = make_course(site, deployment, title=say("Kept course"), **dates)
+    send(admin, "/admin/privacy/retention/courses", months=24)
+    send(admin, f"/admin/privacy/retention/courses/{kept.id}")
