@@ -23,7 +23,13 @@ WAKE_UP = "courselight.run_ready_jobs"
 
 _SQLITE = "sqla+sqlite:///"
 _REDIS = ("redis://", "rediss://")
-_REDIS_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 5, "socket_keepalive": True}
+_REDIS_OPTIONS = {
+    "socket_connect_timeout": 5,
+    "socket_timeout": 5,
+    "socket_keepalive": True,
+    # Or a worker whose acknowledgement fails, as Redis restarts, never takes another message.
+    "ack_emulation": False,
+}
 
 # Given as a transport option instead, this is passed on to `create_engine` and refused there.
 sql_transport.Transport.polling_interval = 0.1
