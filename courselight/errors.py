@@ -20,6 +20,10 @@ class NotAllowedError(CourselightError):
 class PassingError(CourselightError):
     """Another system failed in a way that a later attempt may not meet."""
 
+    def __init__(self, *arguments: object, retry_after: float | None = None) -> None:
+        super().__init__(*arguments)
+        self.retry_after = retry_after  # seconds, where that system has asked for a pause
+
 
 class NotTakenError(PassingError):
     """The other system certainly did not act on the request, so it is safe to send again."""

@@ -9,6 +9,7 @@ from requests import Response
 from courselight.errors import LastingError, PassingError
 from courselight.i18n import _
 from courselight.lti.messages import first_fault
+from courselight.transport import asked_wait
 
 Parsed = TypeVar("Parsed")
 
@@ -28,7 +29,8 @@ def accepted(reply: Response) -> Response:
         return reply
     # Older Canvas throttles with a 403.
     if status >= 500 or status in (408, 429) or "Rate Limit Exceeded" in reply.text:
-        raise PassingError(_("The LMS is busy or down (HTTP %d).") % status)
+        busy = _("The LMS is busy or down (HTTP %d).") % status
+        raise PassingError(busy, retry_after=asked_wait(reply))
     raise PlatformRefusedError(reply)
 
 

@@ -159,3 +159,9 @@ def test_a_score_that_goes_back_after_an_unconfirmed_change_is_sent(site, lms, g
     clock.advance(hours=1)
     run_due_jobs(site)
     assert ("s1", 25) in sent(lms)[2:]
+
+
+def test_an_lms_that_asks_for_a_pause_gets_it(site, lms, graded, clock):
+    lms.replies["/columns/1/scores"] = [("", 429, {"Retry-After": "600"})]
+    tick(site, tolerate_failures=True)
+    assert (stored_jobs(site, kind="grade_course")[0].run_after - clock()).seconds == 600

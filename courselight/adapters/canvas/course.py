@@ -1,11 +1,11 @@
 """One Canvas course and its people, each read once for a whole sync."""
 
 from datetime import datetime
-from functools import cached_property
 from urllib.parse import quote
 
 from courselight.adapters.canvas import replies
 from courselight.adapters.canvas.client import CanvasClient
+from courselight.adapters.fetching import fetched_once
 from courselight.i18n import _
 from courselight.records.members import Member
 from courselight.roles import Role
@@ -39,13 +39,13 @@ class CanvasCourse:
         """The numeric id of someone in this course, as from `lti_1_3_id:…`."""
         return self.client.get(replies.User, f"{self.path}/users/{_segment(reference)}").id
 
-    @cached_property
+    @fetched_once
     def enrollments(self) -> list[replies.Enrollment]:
         """One for each person, role and section."""
         states = {"state[]": [*_CURRENT, "completed", "inactive"]}
         return self.client.every(replies.Enrollment, f"{self.path}/enrollments", states)
 
-    @cached_property
+    @fetched_once
     def students(self) -> list[replies.Enrollment]:
         return [one for one in self.enrollments if one.type == _STUDENT]
 
@@ -93,7 +93,7 @@ class CanvasCourse:
         listed = {one.user_id for one in self.students if one.enrollment_state in _CURRENT}
         return (self.facts.total_students or 0) - len(listed)
 
-    @cached_property
+    @fetched_once
     def _is_over(self) -> bool:
         """Until then, an enrolment that was concluded is that of a student who left."""
         ended = self.facts.ends_at is not None and self.facts.ends_at < self._now

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from courselight.adapters.canvas.course import CanvasCourse
 from courselight.adapters.canvas.replies import Assignment, AssignmentGroup, Submission
+from courselight.adapters.fetching import fetched_once
 from courselight.transport import origin_of
 
 _NO_LINK = ("none",)  # the submission types of a column that a tool made by itself
@@ -39,13 +39,13 @@ class Coursework:
         self.course = course
         self.own = own
 
-    @cached_property
+    @fetched_once
     def listed(self) -> list[Assignment]:
         # Otherwise a teacher is given the latest of the dates that were set for anyone.
         query = {"override_assignment_dates": "false"}
         return self.course.client.every(Assignment, f"{self.course.path}/assignments", query)
 
-    @cached_property
+    @fetched_once
     def graded(self) -> dict[str, Assignment]:
         """What students are set and marked on, by id."""
         return {
@@ -54,7 +54,7 @@ class Coursework:
             if one.published and one.grading_type != "not_graded" and not self.own.include(one)
         }
 
-    @cached_property
+    @fetched_once
     def groups(self) -> list[AssignmentGroup]:
         return self.course.client.every(AssignmentGroup, f"{self.course.path}/assignment_groups")
 

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cache
 from time import sleep
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 from requests import Response
 
+from courselight.adapters.fetching import fetched_once
 from courselight.adapters.moodle.web_services.needs import Function, lacking
 from courselight.adapters.moodle.web_services.replies import Failure, SiteInfo
 from courselight.errors import CourselightError, LastingError, NotTakenError, PassingError
 from courselight.i18n import _
-from courselight.transport import Transport
+from courselight.transport import Transport, asked_wait
 
 Shape = TypeVar("Shape")
 
@@ -45,7 +46,7 @@ class Client:
         self._token = token
         self._transport = Transport(seconds=seconds)
 
-    @cached_property
+    @fetched_once
     def site(self) -> SiteInfo:
         return self.call(Function.SITE_INFO, SiteInfo)
 
@@ -84,8 +85,8 @@ class Client:
                 "POST", f"{self.site_url}/webservice/rest/server.php", data=form
             )
             tries -= 1
-            asked = reply.headers.get("Retry-After", "")
-            wait = int(asked) if asked.isdecimal() else _THROTTLED_TRIES - tries
+            asked = asked_wait(reply)
+            wait = _THROTTLED_TRIES - tries if asked is None else asked
             if reply.status_code != 429 or not tries or wait > _LONGEST_WAIT:
                 return reply
             sleep(wait)
@@ -119,7 +120,9 @@ def _body_of(reply: Response) -> bytes:
         return reply.content
     if status >= 500 or status in (408, 429):
         failure = NotTakenError if status == 429 else PassingError
-        raise failure(_("Moodle is busy or down (HTTP %d).") % status)
+        raise failure(
+            _("Moodle is busy or down (HTTP %d).") % status, retry_after=asked_wait(reply)
+        )
     if status == 403:
         raise LastingError(
             _(

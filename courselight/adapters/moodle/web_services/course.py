@@ -1,9 +1,9 @@
 """One course as Moodle shows it now. Each part is asked for once, when first needed."""
 
 from collections.abc import Collection
-from functools import cached_property
 from itertools import count, islice
 
+from courselight.adapters.fetching import fetched_once
 from courselight.adapters.moodle.web_services import replies
 from courselight.adapters.moodle.web_services.client import Client, Shape, no_entry, options
 from courselight.adapters.moodle.web_services.needs import Function
@@ -27,7 +27,7 @@ class MoodleCourse:
         """`own_columns` are the ids of the gradebook items that Courselight writes to."""
         self.client, self.id, self.own_columns = client, course_id, own_columns
 
-    @cached_property
+    @fetched_once
     def settings(self) -> replies.Course:
         found = self.client.call(Function.COURSES, replies.Courses, field="id", value=self.id)
         if not found.courses or found.courses[0].startdate is None:
@@ -36,32 +36,32 @@ class MoodleCourse:
             raise LastingError(_("Moodle's front page is not a course."))
         return found.courses[0]
 
-    @cached_property
+    @fetched_once
     def sections(self) -> list[replies.Section]:
         # With filters on, a name written in several languages comes in one.
         return self.client.call(
             Function.CONTENTS, list[replies.Section], courseid=self.id, moodlewssettingfilter=1
         )
 
-    @cached_property
+    @fetched_once
     def modules(self) -> dict[int, replies.Module]:
         return {module.id: module for section in self.sections for module in section.modules}
 
     def open_modules(self, modname: str) -> list[replies.Module]:
         return [one for one in self.modules.values() if one.modname == modname and one.uservisible]
 
-    @cached_property
+    @fetched_once
     def members(self) -> dict[int, Member]:
         """Everyone enrolled, also those whose enrolment is suspended or over."""
         users = self._users()
         inactive = {one.id for one in self.people(replies.Identified, onlysuspended=1)}
         return {user.id: self._member(user, active=user.id not in inactive) for user in users}
 
-    @cached_property
+    @fetched_once
     def students(self) -> dict[int, Member]:
         return {key: one for key, one in self.members.items() if one.role is Role.STUDENT}
 
-    @cached_property
+    @fetched_once
     def holders(self) -> dict[str, set[int]]:
         wanted = [_EDITS, _SEES_MARKS, *_STUDIES, _SEES_ALL_GROUPS]
         found = self.client.call(
@@ -72,7 +72,7 @@ class MoodleCourse:
         )
         return {one.capability: {user.id for user in one.users} for one in found}
 
-    @cached_property
+    @fetched_once
     def reports(self) -> list[replies.Report]:
         """Of the students who are enrolled now."""
         return self.client.call(Function.GRADES, replies.Reports, courseid=self.id).usergrades

@@ -1,0 +1,18 @@
+"""Properties that ask an LMS once."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+Value = TypeVar("Value")
+
+
+class fetched_once(cached_property[Value]):  # noqa: N801
+    """On Python 3.11, `cached_property` holds one lock for all instances while it computes, so one
+    LMS that hangs would stop the syncs of every other."""
+
+    if not TYPE_CHECKING:  # which keeps the parent's precise types
+
+        def __get__(self, instance, owner=None):
+            if instance is None:
+                return self
+            return vars(instance).setdefault(self.attrname, self.func(instance))
