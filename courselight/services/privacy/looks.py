@@ -50,6 +50,7 @@ ACT_NAMES = {
 }
 _ROLE_NAMES = {Role.INSTRUCTOR: N_("Instructor"), Role.ASSISTANT: N_("Teaching assistant")}
 
+_AT_ONCE = 5000  # stays under both databases' limits on parameters
 _STAFF, _STUDENT = aliased(Person), aliased(Person)
 
 
@@ -174,11 +175,11 @@ def _audience_id(course_id: int, person_ids: list[int]) -> Select[int]:
 def _audience(session: Session, course_id: int, person_ids: list[int]) -> int:
     row = {"course_id": course_id, "digest": _digest(person_ids), "size": len(person_ids)}
     for added in add_missing(session, Audience, [row]):
-        # Selected again, so that someone who was erased a moment ago is left out.
-        members = select(literal(added.id), Membership.person_id).where(
-            Membership.course_id == course_id, Membership.person_id.in_(person_ids)
-        )
-        session.execute(insert(AudienceMember).from_select(["audience_id", "person_id"], members))
+        for start in range(0, len(person_ids), _AT_ONCE):
+            # Selected again, so that someone who was erased a moment ago is left out.
+            some = Person.id.in_(person_ids[start : start + _AT_ONCE])
+            rows = select(literal(added.id), Person.id).where(some)
+            session.execute(insert(AudienceMember).from_select(["audience_id", "person_id"], rows))
     return session.scalars(_audience_id(course_id, person_ids)).one()
 
 

@@ -54,7 +54,8 @@ WARNINGS = Card(
     ),
     oversight=N_(
         "Staff see the reasons, can set a student aside, and send every message themselves. "
-        "Students can say that something is wrong. An admin can go back to an earlier model."
+        "Students can say that something is wrong, or opt out. An admin can go back to an "
+        "earlier model."
     ),
     limits=(
         N_(

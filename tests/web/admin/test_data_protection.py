@@ -8,6 +8,7 @@ import pytest
 from courselight.adapters.canvas.oauth import SCOPES
 from courselight.adapters.moodle.web_services.needs import Function
 from courselight.analytics.courses.report import Figures
+from courselight.analytics.styles.results import Scores, Survey, Verdict
 from courselight.roles import Role
 from courselight.services.canvas.checks import FOR_PAGE_VIEWS, PERMISSIONS
 from courselight.services.features import Feature, set_site_features
@@ -20,6 +21,7 @@ from courselight.store.tables.looks import Act, Look
 from courselight.store.tables.memory_model import MemoryFit
 from courselight.store.tables.moodle import MoodleToken
 from courselight.store.tables.recommendations import CourseCatalogue
+from courselight.store.tables.styles import StyleSelection
 from courselight.store.tables.warning_models import ModelChoice, ModelKind, ModelVersion
 from tests.support.clients import admin_client, client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, make_deployment, rows, stored, viewer_of
@@ -92,7 +94,24 @@ def test_cards_give_each_platform_s_own_figures_beside_the_baseline(site, admin)
     }
     stored(site, CourseCatalogue(deployment_id=ours.id, report=report, trained_at=now))
 
+    scores = Scores(hamming_loss=0, micro_f1=0, macro_f1=0, labels=[])
+    survey = Survey(rows=60, rarest_label=0.4, missing=0, label_correlation=0)
+    tried = {
+        "survey": survey,
+        "compared": {},
+        "method": "sgd",
+        "scores": scores,
+        "majority": scores,
+    }
+    verdicts = {
+        scale: Verdict(**tried, tested_on=40, auc=auc, p_value=0, serves=auc > 0.7).model_dump()
+        for scale, auc in {"visual_verbal": 0.81, "active_reflective": 0.52}.items()
+    }
+    stored(site, StyleSelection(**within, labels_digest="", made_at=now, verdicts=verdicts))
+
     cards = sections(admin)
+    assert "a classifier for visual / verbal. any other" in cards["model-styles"].lower()
+    assert "0.520 0.500" in cards["model-styles"]
     assert "On Ours Counting active days, which beat" in cards["model-warnings"]
     assert "AUC within a course 0.611 0.655" in cards["model-warnings"]
     assert "On Theirs The general model. Its accuracy here has not" in cards["model-warnings"]
