@@ -8,16 +8,17 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from courselight.errors import InputError
 
-_PREFIX = "COURSELIGHT_"
+PREFIX = "COURSELIGHT_"
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 
     data_dir: Path = Path("courselight-data")
     database_url: str | None = None
     broker_url: str | None = None
     secret: SecretStr | None = Field(None, min_length=32)
+    metrics_token: SecretStr | None = Field(None, min_length=32)
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=1, le=65535)
     public_url: str | None = Field(None, pattern=r"^https?://[^/?#\s]+/?$")
@@ -37,7 +38,7 @@ class Settings(BaseSettings):
     def _given_with_its_pair(cls, value: object, info: ValidationInfo) -> object:
         pair = "smtp_host" if info.field_name == "mail_from" else "smtp_user"
         if value is None and info.data.get(pair):
-            raise ValueError(f"it is needed with {_PREFIX}{pair.upper()}")
+            raise ValueError(f"it is needed with {PREFIX}{pair.upper()}")
         return value
 
     @field_validator("data_dir")
@@ -58,10 +59,14 @@ class Settings(BaseSettings):
         """Where browsers and the LMS reach us. Never taken from a request's headers."""
         return (self.public_url or f"http://127.0.0.1:{self.port}").rstrip("/")
 
+    @property
+    def uses_postgresql(self) -> bool:
+        return self.database.startswith("postgresql")
+
     def as_environment(self) -> dict[str, str]:
         """The variables that give a child process these same settings."""
         return {
-            _PREFIX + name.upper(): (
+            PREFIX + name.upper(): (
                 value.get_secret_value() if isinstance(value, SecretStr) else str(value)
             )
             for name, value in self
@@ -75,4 +80,4 @@ def load_settings(**options: Any) -> Settings:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as invalid:
         fault = invalid.errors()[0]
-        raise InputError(f"{_PREFIX}{str(fault['loc'][0]).upper()}: {fault['msg']}") from None
+        raise InputError(f"{PREFIX}{str(fault['loc'][0]).upper()}: {fault['msg']}") from None

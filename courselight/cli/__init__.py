@@ -13,6 +13,7 @@ from courselight.cli.lazy_group import LazyGroup
         "web": "Run the web part alone.",
         "worker": "Run background jobs alone.",
         "scheduler": "Run the schedule alone.",
+        "ready": "Check that the parts of the service are up.",
         "admin": "Manage who can sign in to the admin console.",
         "platform": "Register and check LMSs.",
         "backup": "Write everything to one file, while the service runs.",

@@ -12,6 +12,7 @@ from time import monotonic, sleep
 from courselight.cli.address import check_address, is_healthy
 from courselight.cli.child import STOP_SECONDS
 from courselight.cli.logs import start_logging
+from courselight.cli.safety import refuse_unsafe
 from courselight.errors import LastingError
 from courselight.services.site import open_site
 from courselight.settings import Settings
@@ -41,6 +42,7 @@ def supervise(
     Call it from the main thread.
     """
     start_logging("supervisor")
+    refuse_unsafe(settings, is_whole_service={WEB, SCHEDULER} <= set(parts))
     if WEB in parts:
         check_address(settings)
     open_site(settings).database.close()  # a fault shows here once, not in every child

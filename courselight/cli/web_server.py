@@ -48,6 +48,7 @@ def run_web_server(settings: Settings, factory: str = f"{__name__}:application")
 
 def application() -> "Flask":
     # Imported here so that granian's own parent process does not hold a second copy.
+    from courselight.services.monitoring.pulses import on_every_beat
     from courselight.services.site import open_site
     from courselight.tasks.waking import waking_workers
     from courselight.web.app import create_app
@@ -55,6 +56,7 @@ def application() -> "Flask":
     start_logging("web")
     Thread(target=_stop_with_parent, daemon=True).start()
     app = create_app(waking_workers(open_site(load_settings())))
+    on_every_beat(app.extensions["tally"].store)
     gc.set_threshold(20_000)  # a request makes thousands of objects and hardly a cycle
     gc.freeze()  # or each full collection walks all that was imported, stalling a request for 80 ms
     return app

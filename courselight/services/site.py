@@ -9,9 +9,11 @@ from sqlalchemy.exc import OperationalError
 
 from courselight.clock import Clock, system_clock
 from courselight.errors import InputError, PassingError
+from courselight.services.secret_mark import is_marked, require_own_secret
 from courselight.settings import Settings
 from courselight.store.database import Database
 from courselight.store.migrate import migrate
+from courselight.transport import is_loopback
 from courselight.vault import Vault, secret_from
 
 
@@ -32,13 +34,30 @@ def open_site(settings: Settings) -> Site:
     """Make the data folder, the secret and the schema if they are not there yet."""
     with using_data_folder(settings):
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        secret = existing_secret(settings) or secret_from(secret_file(settings))
+    secret = existing_secret(settings)
+    if not secret and settings.uses_postgresql and not is_loopback(settings.origin):
+        raise InputError(
+            "With PostgreSQL, set COURSELIGHT_SECRET, the same on every machine: a generated one "
+            "would be lost with this machine's disk. Make one with: openssl rand -hex 32"
+        )
     database = Database(settings.database)
     try:
         migrate(database)
+        vault = Vault(secret or _generated_secret(settings, database))
+        require_own_secret(database, vault)
     except OperationalError as error:
         raise PassingError(f"Cannot open the database: {error.orig}") from None
-    return Site(settings, database, Vault(secret))
+    return Site(settings, database, vault)
+
+
+def _generated_secret(settings: Settings, database: Database) -> str:
+    if is_marked(database) and not secret_file(settings).exists():
+        raise InputError(
+            f"This database has a secret, but COURSELIGHT_SECRET is not set and "
+            f"{secret_file(settings)} is missing. Give every part the same secret."
+        )
+    with using_data_folder(settings):
+        return secret_from(secret_file(settings))
 
 
 def secret_file(settings: Settings) -> Path:

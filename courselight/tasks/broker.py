@@ -38,7 +38,7 @@ sql_transport.Transport.polling_interval = 0.1
 def celery_app(settings: Settings) -> Celery:
     app = Celery("courselight", set_as_current=False)
     app.conf.update(
-        broker_url=settings.broker,
+        broker_url=_verifying(settings.broker),
         broker_transport_options=_REDIS_OPTIONS if settings.broker.startswith(_REDIS) else {},
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
@@ -50,6 +50,13 @@ def celery_app(settings: Settings) -> Celery:
     return app
 
 
+def _verifying(url: str) -> str:
+    """Unless told to, kombu checks no certificate."""
+    if not url.startswith("rediss://") or "ssl_cert_reqs=" in url:
+        return url
+    return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required"
+
+
 class Bell:
     """Wakes workers. Use it from one thread."""
 
@@ -58,8 +65,8 @@ class Bell:
         self._connection: Connection | None = None
         self._was_down = False
 
-    def ring(self, queue: Queue) -> None:
-        """Never raises: while the job is due, the scheduler rings again."""
+    def ring(self, queue: Queue) -> bool:
+        """False if the broker is down: while the job is due, the scheduler rings again."""
         try:
             self._send_unless_pending(queue)
         except Exception as error:  # each transport has error types of its own
@@ -69,6 +76,7 @@ class Bell:
             self.close()
         else:
             self._was_down = False
+        return not self._was_down
 
     def close(self) -> None:
         connection, self._connection = self._connection, None

@@ -41,7 +41,8 @@ def run_attempt(
         _record_failure(site, attempt, error)
         return error
     leases.finish(site, attempt)
-    log.debug("%s is done after %.2f s", _name(attempt), monotonic() - began)
+    level = logging.INFO if attempt.platform_id else logging.DEBUG  # the others run every minute
+    _log(level, attempt, "is done", seconds=round(monotonic() - began, 3))
     return None
 
 
@@ -60,9 +61,9 @@ def recover_abandoned(site: Site) -> None:
 def _record_failure(site: Site, attempt: Job, error: BaseException) -> None:
     match error:
         case LeaseLost():
-            log.warning("%s lost its lease and was stopped", _name(attempt))
+            _log(logging.WARNING, attempt, "lost its lease and was stopped")
         case WorkerStopping():
-            log.info("%s is handed back, as the worker is stopping", _name(attempt))
+            _log(logging.INFO, attempt, "is handed back, as the worker is stopping")
             leases.hand_back(site, attempt)
         case OutOfTime():
             seconds = kind_named(attempt.kind).time_limit.total_seconds()
@@ -74,21 +75,21 @@ def _record_failure(site: Site, attempt: Job, error: BaseException) -> None:
             delay = max(_back_off(attempt), _asked_delay(error))
             _retry_or_fail(site, attempt, _storable(error), delay)
         case CourselightError():
-            log.warning("%s failed: %s", _name(attempt), error)
+            _log(logging.WARNING, attempt, "failed")
             leases.fail(site, attempt, _storable(error))
         case _:
-            # Its text may quote a student's data, so only the log gets it.
-            log.error("%s met an unexpected error", _name(attempt), exc_info=error)
+            # Its text may quote a student's data, so it is kept nowhere.
+            _log(logging.ERROR, attempt, "met an unexpected error", error)
             message = f"Unexpected {type(error).__name__}. The worker's log has the details."
             _retry_or_fail(site, attempt, message, _back_off(attempt))
 
 
 def _retry_or_fail(site: Site, attempt: Job, message: str, delay: timedelta) -> None:
     if attempt.attempts < kind_named(attempt.kind).max_attempts:
-        log.warning("%s will be tried again in %s: %s", _name(attempt), delay, message)
+        _log(logging.WARNING, attempt, f"will be tried again in {delay}")
         leases.postpone(site, attempt, message, delay)
     else:
-        log.warning("%s failed: %s", _name(attempt), message)
+        _log(logging.WARNING, attempt, "failed")
         leases.fail(site, attempt, message)
 
 
@@ -108,5 +109,19 @@ def _storable(error: CourselightError) -> str:
     return str(error).replace("\0", "")[:2000]  # it may quote an LMS; PostgreSQL holds no NUL
 
 
-def _name(attempt: Job) -> str:
-    return f"Job {attempt.id} ({attempt.kind})"
+def _log(
+    level: int,
+    attempt: Job,
+    what: str,
+    error: BaseException | None = None,
+    seconds: float | None = None,
+) -> None:
+    """Without the job's error message, which may quote an LMS. The Jobs page has that."""
+    fields = {
+        "job": attempt.id,
+        "kind": attempt.kind,
+        "course": attempt.course_id,
+        "platform": attempt.platform_id,
+        "seconds": seconds,
+    }
+    log.log(level, "Job %d (%s) %s", attempt.id, attempt.kind, what, exc_info=error, extra=fields)

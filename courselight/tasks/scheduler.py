@@ -1,12 +1,13 @@
 """The sweep. It keeps nothing in memory, so any number of schedulers may run."""
 
 import logging
-from time import sleep
+from time import monotonic, sleep
 
 from sqlalchemy.exc import OperationalError
 
 from courselight.services.jobs import leases
 from courselight.services.jobs.periodic import queue_periodic
+from courselight.services.monitoring.pulses import BEAT_SECONDS, beat
 from courselight.services.site import Site
 from courselight.tasks.broker import Bell
 from courselight.tasks.queues import Queue
@@ -21,13 +22,22 @@ _PAUSE_SECONDS = 1
 def run_scheduler(site: Site) -> None:
     """Never returns. Every step is a transaction, so it may be ended at any moment."""
     load_handlers()
-    bell = Bell(site.settings)
+    bell, next_beat = Bell(site.settings), monotonic()
     while True:
         try:
             sweep(site, bell)
+            if monotonic() >= next_beat:
+                report_alive(site, bell)
+                next_beat = monotonic() + BEAT_SECONDS
         except OperationalError as error:
             log.warning("The database does not answer: %s", error.orig)
         sleep(_PAUSE_SECONDS)
+
+
+def report_alive(site: Site, bell: Bell) -> None:
+    beat(site, "scheduler")
+    if bell.ring(Queue.QUICK):
+        beat(site, "broker")
 
 
 def sweep(site: Site, bell: Bell) -> None:

@@ -2,10 +2,12 @@
 
 import os
 import signal
+from functools import partial
 from threading import Thread
 
 from celery.worker import WorkController
 
+from courselight.services.monitoring.pulses import beat, on_every_beat
 from courselight.services.site import Site
 from courselight.tasks.broker import WAKE_UP, celery_app
 from courselight.tasks.crew import Crew
@@ -30,6 +32,7 @@ def run_worker(site: Site, queue: Queue) -> None:
 
     # In a thread, as the signal may arrive while the main one is in a transaction.
     signal.signal(signal.SIGTERM, lambda *_: Thread(target=stop).start())
+    on_every_beat(partial(beat, site, f"{queue}-worker"))
     app.set_current()
     WorkController(
         app=app,

@@ -21,7 +21,8 @@ MAX_REQUEST_BYTES = 1 << 20
 
 
 def create_app(site: Site) -> Flask:
-    app = Flask("courselight")
+    app = _App("courselight")
+    app.debug = False  # whatever FLASK_DEBUG says
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.url_map.converters["int"] = _RowId
     app.extensions["site"] = site
@@ -41,6 +42,13 @@ def create_app(site: Site) -> Flask:
     register_error_pages(app)
     _set_up_templates(app)
     return app
+
+
+class _App(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        """Flask would log the address, which may hold a token or a person's id."""
+        where = {"method": request.method, "endpoint": request.endpoint}
+        self.logger.error("%s %s failed", *where.values(), exc_info=exc_info, extra=where)
 
 
 class _RowId(IntegerConverter):

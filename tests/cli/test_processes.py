@@ -148,7 +148,7 @@ def test_serve_runs_quick_jobs_beside_a_slow_one_and_stops_cleanly(service):
     (handed_back,) = stored_jobs(service.site, kind="training")
     assert finished.state == "done"
     assert (handed_back.state, handed_back.attempts) == ("waiting", 0)
-    assert "Traceback" not in service.log()
+    assert '"level": "ERROR"' not in service.log()
 
 
 @sqlite_only

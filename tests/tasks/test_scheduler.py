@@ -1,17 +1,22 @@
 import socket
 import sqlite3
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
+from threading import Barrier
 
 import pytest
 
 from courselight.errors import InputError
+from courselight.services.jobs import leases
 from courselight.services.jobs.periodic import queue_periodic
+from courselight.services.monitoring.pulses import readiness
+from courselight.settings import Settings
 from courselight.tasks.broker import Bell, celery_app, prepare_broker, prune_delivered
 from courselight.tasks.queues import Queue
-from courselight.tasks.scheduler import sweep
+from courselight.tasks.scheduler import report_alive, sweep
 from courselight.tasks.waking import waking_workers
 from tests.support.jobs import queue_job, run_due_jobs, stored_jobs, uses_sql_broker
 from tests.support.servers import free_port, wait_until
@@ -108,7 +113,45 @@ def test_a_broker_that_is_down_is_logged_once_and_stops_no_sweep(site, kind, cap
         for _ in range(3):
             sweep(site, bell)
 
+        report_alive(site, bell)
+
     assert caplog.text.count("until the broker answers") == 1
+    up = readiness(site.database, site.now())
+    assert (up["scheduler"], up["broker"]) == (True, False)
+
+
+def test_four_schedulers_at_once_do_what_one_would(wired, clock, kind):
+    @kind(every=timedelta(minutes=1))
+    def each_minute(site):
+        pass
+
+    @kind()
+    def orphan(site):
+        pass
+
+    queue_job(wired, "orphan")
+    abandoned = leases.claim_next(wired)
+    clock.advance(minutes=2)
+    together = Barrier(4)
+
+    def schedule(_):
+        with closing(Bell(wired.settings)) as bell:
+            together.wait()
+            sweep(wired, bell)
+            run_due_jobs(wired)
+            sweep(wired, bell)
+
+    with ThreadPoolExecutor(4) as schedulers:
+        list(schedulers.map(schedule, range(4)))
+
+    jobs = [(job.kind, job.state, job.attempts) for job in stored_jobs(wired)]
+    assert jobs == [(abandoned.kind, "done", 2), ("each_minute", "done", 1)]
+
+
+def test_the_certificate_of_a_redis_over_tls_is_checked(tmp_path):
+    settings = Settings(data_dir=tmp_path, broker_url="rediss://127.0.0.1:6380/0")
+
+    assert celery_app(settings).connection().ssl["ssl_cert_reqs"] == ssl.CERT_REQUIRED
 
 
 @sqlite_only

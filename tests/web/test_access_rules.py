@@ -19,6 +19,8 @@ from tests.support.site import sqlite_only
 PUBLIC = {
     "static",
     "health.healthz",
+    "health.readyz",
+    "health.metrics",
     "from_canvas.consent",
     "from_canvas.events",
     "images.show",

@@ -3,6 +3,7 @@
 from tests.support.tour.walking import walk
 
 ONLY_REDIRECT = {"sign_in.home", "quizzes.follow_link"}
+FOR_MONITORS = {"health.readyz", "health.metrics"}
 ONLY_POSTED = {"lti.launching.launch"}  # a GET is answered with the reason for refusing it
 
 
@@ -10,7 +11,7 @@ def test_the_tour_opens_every_route(tour):
     once = walk(tour.app, tour.clients["public"], "public", tour.cast.single_use_urls())
     opened = {stop.endpoint for stop in [*tour.stops, *once] if stop.status == 200}
     routes = {rule.endpoint for rule in tour.app.url_map.iter_rules() if "GET" in rule.methods}
-    missed = routes - opened - ONLY_REDIRECT - ONLY_POSTED
+    missed = routes - opened - ONLY_REDIRECT - ONLY_POSTED - FOR_MONITORS
     assert not missed, f"Link to {sorted(missed)}, or add content in tests/support/tour/filling.py"
 
 

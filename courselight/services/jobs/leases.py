@@ -125,7 +125,7 @@ def renew(site: Site, attempt: Job, progress: float | None, progress_text: str |
 def finish(site: Site, attempt: Job) -> None:
     if attempt.platform_id:
         with site.database.write() as session:
-            pauses.lift(session, attempt)
+            pauses.lift(session, *Lane.of(attempt))
     _release(site, attempt, state=JobState.DONE, error=None, finished_at=site.now())
 
 

@@ -52,8 +52,8 @@ def admit(session: Session, job: Job, now: datetime) -> bool:
     return True
 
 
-def lift(session: Session, job: Job) -> None:
-    session.execute(delete(JobPause).where(_holds(job)))
+def lift(session: Session, platform_id: int | None, kind: str) -> None:
+    session.execute(delete(JobPause).filter_by(platform_id=platform_id, kind=kind))
 
 
 def _locked(session: Session, job: Job) -> JobPause | None:

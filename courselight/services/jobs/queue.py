@@ -66,6 +66,6 @@ def retry_now(site: Site, job_id: int) -> bool:
             .returning(Job.id)
         )
         if retried:
-            pauses.lift(session, job)
+            pauses.lift(session, job.platform_id, job.kind)
             after_commit(session, partial(site.wake_worker, job_id))
     return retried is not None

@@ -8,7 +8,8 @@ from sqlalchemy import Row, func, select
 from courselight.services.jobs.leases import ready_jobs
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
-from courselight.store.tables.jobs import Job, JobState
+from courselight.store.tables.jobs import Job, JobPause, JobState
+from courselight.store.tables.platforms import Platform
 
 PAGE_SIZE = 50
 PATIENCE = timedelta(minutes=2)  # a worker that is free takes a due job within seconds
@@ -54,6 +55,13 @@ def list_jobs(site: Site, state: JobState | None = None, older_than: int | None 
     with site.database.read() as session:
         rows = list(session.execute(query.limit(PAGE_SIZE + 1)))
     return JobPage(rows[:PAGE_SIZE], rows[PAGE_SIZE - 1].Job.id if rows[PAGE_SIZE:] else None)
+
+
+def current_pauses(site: Site) -> list[Row[JobPause, str]]:
+    """Each with its platform's name."""
+    paused = select(JobPause, Platform.name).join(Platform).where(JobPause.until > site.now())
+    with site.database.read() as session:
+        return list(session.execute(paused.order_by(Platform.name, JobPause.kind)))
 
 
 def backlog(site: Site) -> Backlog | None:

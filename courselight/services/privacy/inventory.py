@@ -356,6 +356,16 @@ KINDS = (
         personal=False,
     ),
     Kind(
+        key="monitoring",
+        title=N_("The service's health"),
+        holds=N_("Which parts are alive, totals of requests by page, and a mark of the secret."),
+        purpose=N_("To tell admins when the service is unwell or wrongly set up."),
+        source=N_("Recorded by Courselight."),
+        tables=("pulses", "request_counts", "secret_marks"),
+        keeping=Keeping.UNTIL_REMOVED,
+        personal=False,
+    ),
+    Kind(
         key="site_settings",
         title=N_("Site settings"),
         holds=N_("Features that are off, retention periods, and announced deletions."),

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Select, and_, or_, select
+from sqlalchemy import ColumnElement, Select, and_, or_, select
 
 from courselight.services.history.finished import ONLY_HISTORY
 from courselight.services.jobs.queue import enqueue
@@ -23,17 +23,26 @@ def queue_due_syncs(site: Site, *, most: int = _BATCH) -> None:
         due = _due(now, timedelta(minutes=site.settings.refresh_minutes))
         # Platform by platform, or one that is down would fill every batch.
         for platform_id in session.scalars(select(Platform.id)).all():
-            batch = due.where(Platform.id == platform_id).limit(most)
+            batch = due.where(Deployment.platform_id == platform_id).limit(most)
             for course_id in session.scalars(batch).all():
                 enqueue(site, session, "sync_course", course_id=course_id)
 
 
-def _due(now: datetime, interval: timedelta) -> Select[int]:
-    running = and_(
+def may_be_synced() -> ColumnElement[bool]:
+    connected = select(Deployment.id).join(Platform).where(Platform.enabled, Deployment.approved)
+    return Course.deployment_id.in_(connected.correlate(None)) & ~ONLY_HISTORY
+
+
+def in_term(now: datetime) -> ColumnElement[bool]:
+    return and_(
         Course.replayed_at.is_(None),
         or_(Course.starts_at.is_(None), Course.starts_at <= now + AROUND_THE_TERM),
         or_(Course.ends_at.is_(None), Course.ends_at >= now - AROUND_THE_TERM),
     )
+
+
+def _due(now: datetime, interval: timedelta) -> Select[int]:
+    running = in_term(now)
     changed = or_(
         CourseSync.timezone != Course.timezone,
         CourseSync.starts_at.is_distinct_from(Course.starts_at),
@@ -42,9 +51,8 @@ def _due(now: datetime, interval: timedelta) -> Select[int]:
     return (
         select(Course.id)
         .join(Deployment)
-        .join(Platform)
         .outerjoin(CourseSync)
-        .where(Platform.enabled, Deployment.approved, ~ONLY_HISTORY)
+        .where(may_be_synced())
         .where(
             or_(
                 running & CourseSync.attempted_at.is_(None),

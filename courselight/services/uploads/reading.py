@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -67,6 +67,7 @@ def read_upload(site: Site, upload_id: int, read: Reader) -> None:
 def working_folder(site: Site) -> Iterator[Path]:
     """On disk, where the system's temporary folder may be in memory."""
     _workplace(site).mkdir(mode=0o700, exist_ok=True)
+    _remove_leftovers(site)  # the hourly tidying may run on another machine
     with TemporaryDirectory(dir=_workplace(site)) as folder:
         yield Path(folder)
 
@@ -90,9 +91,14 @@ def tidy_uploads(site: Site) -> None:
         delete_chunks(site, upload_id)
     with site.database.write() as session:
         session.execute(delete(Upload).where(Upload.created_at < now - REPORT_KEPT_FOR))
+    _remove_leftovers(site)
+
+
+def _remove_leftovers(site: Site) -> None:
     for folder in _workplace(site).glob("*"):
-        if folder.stat().st_mtime < time() - _LONGEST_READING.total_seconds():
-            shutil.rmtree(folder)
+        with suppress(FileNotFoundError):  # another worker has just removed it
+            if folder.stat().st_mtime < time() - _LONGEST_READING.total_seconds():
+                shutil.rmtree(folder)
 
 
 def _is_queued(site: Site, upload_id: int) -> bool:

@@ -17,7 +17,14 @@ from courselight.store.frames import append_to
 from courselight.store.migrate import changing_schema, schema_at, stored_revision, upgrade
 
 # What a service writes merely by having been started.
-_NOT_DATA = {"jobs", "periodic_jobs", "sign_in_attempts"}
+_NOT_DATA = {
+    "jobs",
+    "periodic_jobs",
+    "pulses",
+    "request_counts",
+    "secret_marks",
+    "sign_in_attempts",
+}
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from courselight.i18n import N_, _
 from courselight.services.jobs import status
 from courselight.services.jobs.pruning import KEPT_FOR
 from courselight.services.jobs.queue import retry_now
+from courselight.services.monitoring.pulses import readiness
 from courselight.services.site import Site
 from courselight.store.tables.jobs import JobState
 from courselight.store.tables.sessions import Admin
@@ -30,6 +31,8 @@ def index(site: Site, admin: Admin, older_than: int | None = None) -> ResponseRe
         page=status.list_jobs(site, state, older_than),
         counts=status.count_jobs(site),
         backlog=status.backlog(site),
+        pauses=status.current_pauses(site),
+        silent=[part for part, up in readiness(site.database, site.now()).items() if not up],
         kept_for=KEPT_FOR,
         now=site.now(),
     )

@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from courselight.services.jobs import leases, status
+from courselight.services.jobs import leases, pauses, status
 from courselight.services.jobs.queue import retry_now
 from tests.support.clients import admin_client, page_of, text_of
 from tests.support.factories import make_course
@@ -98,3 +98,14 @@ def test_the_running_job_of_a_course_is_the_one_that_pages_follow(site):
     assert status.latest_job(site, "sync_course", course.id).id == attempt.id
     leases.finish(site, attempt)
     assert status.latest_job(site, "sync_course", course.id).state == "waiting"
+
+
+def test_a_paused_platform_is_named_until_a_job_is_retried(site, client):
+    attempt = started(site, "sync_course", course_id=make_course(site).id)
+    pauses.note_failure(site, attempt, timedelta(minutes=10))
+    leases.postpone(site, attempt, "The LMS is busy.", timedelta(minutes=10))
+    assert "“Sync course” keeps failing on Example LMS" in text_of(client.get("/admin/jobs"))
+
+    after = client.post(f"/admin/jobs/{attempt.id}/retry", follow_redirects=True)
+
+    assert "keeps failing" not in text_of(after)

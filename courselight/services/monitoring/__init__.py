@@ -1,0 +1,1 @@
+"""Whether the service is well, as every process sees it alike: through the database."""
