@@ -38,7 +38,7 @@ def read_activity_file(path: Path, name: str, options: ReadingOptions) -> Activi
 
 
 def _read(path: Path, name: str, options: ReadingOptions) -> ActivityFile:
-    table = read_table(path, name)
+    table = read_table(path, name, LARGEST_FILE)
     if table.rows.is_empty():
         raise InputError(_("%s has no rows under its header.") % name)
     if not is_moodle_log(table):

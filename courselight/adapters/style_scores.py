@@ -13,7 +13,9 @@ from courselight.analytics.styles.vocabulary import DIMENSIONS, LARGEST_SCORE
 from courselight.errors import InputError
 from courselight.i18n import _
 
-_MOST_ROWS = 40_000
+LARGEST_UNPACKED = 16 << 20  # bytes
+MOST_ROWS = 40_000
+
 _MOST_MESSAGES = 20
 _LONGEST_QUOTE = 60
 # The surest first, where a file has several.
@@ -45,9 +47,9 @@ def read_scores(
 
     `students` maps each `spelling` to those who go by it.
     """
-    table = read_table(path, file)
-    if table.rows.height > _MOST_ROWS:
-        raise InputError(_("%(file)s has over %(most)d rows.") % {"file": file, "most": _MOST_ROWS})
+    table = read_table(path, file, LARGEST_UNPACKED)
+    if table.rows.height > MOST_ROWS:
+        raise InputError(_("%(file)s has over %(most)d rows.") % {"file": file, "most": MOST_ROWS})
     scores: dict[tuple[int, str], int] = {}
     faults: dict[int, str] = {}
     for row, who, dimension, text in _cells(table):

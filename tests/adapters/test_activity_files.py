@@ -1,12 +1,11 @@
 import json
 from datetime import UTC, datetime
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from xlsxwriter import Workbook
 
 from courselight.adapters.activity_upload import LARGEST_FILE, SAME_COURSE, QuestionError
-from courselight.adapters.saved import formats, workbook
+from courselight.adapters.saved import formats
 from courselight.errors import InputError
 from courselight.records.streams import Stream
 from courselight.services.sources import connect_source
@@ -95,27 +94,6 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
         file.truncate(LARGEST_FILE + 1)
     with pytest.raises(InputError, match="larger than 512 MB"):
         read(tmp_path / "logs.csv")
-
-
-def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "LARGEST_UNPACKED", 1 << 20)
-    with ZipFile(tmp_path / "logs.ods", "w", ZIP_DEFLATED) as archive:
-        archive.writestr("content.xml", " " * (2 << 20))
-    with pytest.raises(InputError, match="unpacks to more than 1 MB"):
-        read(tmp_path / "logs.ods")
-
-
-def test_a_stray_cell_far_to_the_right_is_named(tmp_path):
-    with pytest.raises(InputError, match="cell XFD3"):
-        read(write_workbook(tmp_path / "logs.xlsx", [HEADER, view(), [None] * 16383 + ["x"]]))
-
-
-def test_an_ods_cell_repeated_far_to_the_right_is_refused(tmp_path):
-    cell = '<table:table-cell table:number-columns-repeated="9000"><text:p>x</text:p>'
-    with ZipFile(tmp_path / "logs.ods", "w") as archive:
-        archive.writestr("content.xml", cell)
-    with pytest.raises(InputError, match="beyond column Z"):
-        read(tmp_path / "logs.ods")
 
 
 @pytest.mark.parametrize(

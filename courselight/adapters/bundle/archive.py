@@ -1,13 +1,13 @@
 """A bundle in a zip file."""
 
-import shutil
-import zlib
+from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 import polars as pl
 
 from courselight.adapters.bundle.columns import TABLES
+from courselight.adapters.saved.zips import DAMAGE, USUAL_METHODS, open_zip
 from courselight.errors import InputError
 from courselight.i18n import _
 
@@ -20,20 +20,28 @@ _ENCRYPTED = 1
 
 def unpack_bundle(archive: Path, name: str, folder: Path) -> None:
     """Put the tables, from wherever they lie in the zip, into `folder`. The rest is ignored."""
-    try:
-        with ZipFile(archive) as zipped:
-            for file, entry in _tables(zipped, name).items():
-                # zipfile stops at the size that an entry declares.
-                with zipped.open(entry) as packed, (folder / file).open("wb") as unpacked:
-                    shutil.copyfileobj(packed, unpacked)
-    except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error):
-        raise InputError(_("%s is not a zip file, or is damaged.") % name) from None
+    for file, piece in _pieces(archive, name):
+        with (folder / file).open("ab") as unpacked:
+            unpacked.write(piece)
     for table in folder.glob("*.parquet"):
         if _rows_in(table) > MOST_ROWS:
             cause = _("%(table)s in %(file)s has over %(rows)d million rows. Import fewer terms.")
             raise InputError(
                 cause % {"table": table.name, "file": name, "rows": MOST_ROWS // 10**6}
             )
+
+
+def _pieces(archive: Path, name: str) -> Iterator[tuple[str, bytes]]:
+    """Apart from the writing, so that a full disk is not taken for a damaged zip."""
+    try:
+        with open_zip(archive, name) as zipped:
+            for file, entry in _tables(zipped, name).items():
+                yield file, b""
+                with zipped.open(entry) as packed:  # stops at the size that the entry declares
+                    while piece := packed.read(1 << 20):
+                        yield file, piece
+    except DAMAGE:
+        raise InputError(_("%s is not a zip file, or is damaged.") % name) from None
 
 
 def _tables(zipped: ZipFile, name: str) -> dict[str, ZipInfo]:
@@ -47,7 +55,7 @@ def _tables(zipped: ZipFile, name: str) -> dict[str, ZipInfo]:
             raise InputError(_("%(file)s holds %(table)s twice. Zip one bundle only.") % details)
         if entry.flag_bits & _ENCRYPTED:
             raise InputError(_("%(file)s has a password. Zip it again without one.") % details)
-        if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        if entry.compress_type not in USUAL_METHODS:
             raise InputError(_("%(file)s is packed in an unusual way. Use Deflate.") % details)
         tables[file] = entry
     if sum(entry.file_size for entry in tables.values()) > LARGEST_UNPACKED:

@@ -1,27 +1,20 @@
 """A zip, read in memory. No name in it ever becomes a path."""
 
-import lzma
 import posixpath
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import unquote
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZipFile
 
-from courselight.adapters.questions.limits import (
-    LARGEST_UNPACKED,
-    MOST_PACKED_FILES,
-    refuse_larger,
-    refuse_over,
-)
+from courselight.adapters.questions.limits import LARGEST_UNPACKED, refuse_larger
+from courselight.adapters.saved.zips import DAMAGE, USUAL_METHODS, open_zip
 from courselight.errors import InputError
 from courselight.i18n import _
 
-_DAMAGE = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 _FILE_BASE = re.compile(r"^\$IMS.CC.FILE.?BASE\$/?")
 
 
@@ -29,11 +22,9 @@ class Archive:
     def __init__(self, packed: ZipFile, file: str) -> None:
         self.file, self._packed = file, packed
         parts = [part for part in packed.infolist() if not part.filename.startswith("__MACOSX/")]
-        refuse_over(MOST_PACKED_FILES, len(parts), file, _("holds more than %s files"))
         unpacked = sum(part.file_size for part in parts)
         refuse_larger(LARGEST_UNPACKED, unpacked, file, _("unpacks to more than %s MB"))
-        # Other methods unpack without regard to the size that is asked for.
-        if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
+        if any(part.compress_type not in USUAL_METHODS for part in parts):
             raise _damaged(file)
         self.sizes = {part.filename: part.file_size for part in parts}
         self._found: dict[str, bytes] = {}
@@ -45,7 +36,7 @@ class Archive:
         try:
             with self._packed.open(name) as part:
                 return part.read(min(most, self.sizes[name] + 1))
-        except _DAMAGE:
+        except DAMAGE:
             raise _damaged(self.file) from None
 
     def find(self, address: str, folder: str) -> bytes | None:
@@ -68,8 +59,8 @@ class Archive:
 @contextmanager
 def open_archive(path: Path, file: str) -> Iterator[Archive]:
     try:
-        packed = ZipFile(path)
-    except _DAMAGE:
+        packed = open_zip(path, file)
+    except DAMAGE:
         raise _damaged(file) from None
     with packed:
         yield Archive(packed, file)

@@ -20,6 +20,7 @@ from courselight.adapters.questions.moodle import aiken, gift
 from courselight.adapters.questions.moodle.xml_reading import list_moodle_xml
 from courselight.adapters.questions.qti import package
 from courselight.adapters.questions.safe_xml import read_xml
+from courselight.adapters.saved.sheets import is_workbook
 from courselight.errors import InputError
 from courselight.i18n import _
 
@@ -37,8 +38,8 @@ def list_questions(path: Path, file: str) -> Iterator[tuple[str, Iterator[Listed
         head = stream.read(1024)
     if head.startswith(_ZIP):
         with open_archive(path, file) as archive:
-            if sheet.is_workbook(archive):
-                yield _("Spreadsheet"), sheet.list_workbook(path, archive)
+            if is_workbook(archive.sizes):
+                yield _("Spreadsheet"), sheet.list_workbook(path, file)
             else:
                 yield "QTI 1.2", package.list_package(archive)
         return
@@ -85,8 +86,8 @@ def _list_text(path: Path, file: str, encoding: str) -> tuple[str, Iterator[List
 def _unknown(file: str) -> InputError:
     return InputError(
         _(
-            "%s is not Moodle XML, GIFT, Aiken, QTI 1.2, or a CSV or xlsx file with the columns "
-            "Question and Answer."
+            "%s is not Moodle XML, GIFT, Aiken, QTI 1.2, or a CSV, xlsx or ods file with the "
+            "columns Question and Answer."
         )
         % file
     )

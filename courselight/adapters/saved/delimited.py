@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from typing import BinaryIO
 
 import polars as pl
 
+from courselight.adapters.saved.cells import MOST_COLUMNS, too_wide
 from courselight.adapters.saved.table import ROW, SavedTable, row_error, without_blanks_and_headers
 from courselight.errors import InputError
 from courselight.i18n import _
@@ -19,6 +22,9 @@ _SEPARATORS = ",;\t|"
 ROWS_ABOVE_HEADER = 50
 _HEAD_BYTES = 1 << 16
 _BEYOND = "#beyond"
+# Our own names, and those that Polars takes for a pattern.
+_UNFIT_NAME = re.compile(rf"|{ROW}|{_BEYOND}|#\d+|\*|\^.*\$|.*\0.*", re.DOTALL)
+_MOST_MISSING_CELLS = 10_000_000
 
 HeaderScore = Callable[[Sequence[str]], int]
 
@@ -47,6 +53,9 @@ def read_delimited(
     content = _as_utf8(stream, file)
     header = _find_header(content, file, header_score)
     names = column_names(header.cells, file, header.row)
+    # A cell that is written takes a byte at least, but one that is left out takes memory too.
+    if content.count(b"\n") * len(names) > len(content) + _MOST_MISSING_CELLS:
+        raise InputError(_("%s is mostly empty rows or columns. Delete them.") % file)
     if f'{header.separator} "'.encode() in content[:_HEAD_BYTES]:
         content = _requoted(content, header.separator, file)
     try:
@@ -61,8 +70,11 @@ def read_delimited(
 
 
 def column_names(header: Sequence[str], file: str, row: int) -> list[str]:
-    names = [cell or f"#{place}" for place, cell in enumerate(header, 1)]
-    if twice := [name for place, name in enumerate(names) if name in names[:place]]:
+    if any(header[MOST_COLUMNS:]):
+        raise too_wide(file, row)
+    cells = enumerate(header[:MOST_COLUMNS], 1)
+    names = [f"#{place}" if _UNFIT_NAME.fullmatch(cell) else cell for place, cell in cells]
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
         raise row_error(file, row, _('two columns are called "%s".') % twice[0])
     return names
 
@@ -107,6 +119,7 @@ def _cells(content: bytes, header: _Header, names: list[str]) -> pl.DataFrame:
         skip_lines=header.lines,
         schema=schema,
         missing_columns="insert",
+        extra_columns="ignore",
         truncate_ragged_lines=True,
         raise_if_empty=False,
     )

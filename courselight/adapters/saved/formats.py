@@ -20,13 +20,16 @@ _BETWEEN_ROWS = re.compile(rb"\n *},\s*(?={)")  # no JSON string holds a line br
 _JSON_AT_ONCE = 4 << 20  # bytes
 
 
-def read_table(path: Path, file: str) -> SavedTable:
-    """CSV, xlsx, ods or JSON, as trimmed text that is null where empty."""
+def read_table(path: Path, file: str, largest: int) -> SavedTable:
+    """CSV, xlsx, ods or JSON, as trimmed text that is null where empty.
+
+    A workbook may unpack to `largest` bytes.
+    """
     with path.open("rb") as stream:
         head = stream.read(1024).lstrip(_PADDING)
         stream.seek(0)
         if head.startswith(_ZIP):
-            return read_workbook(path, file)
+            return read_workbook(path, file, largest)
         if head.startswith(_OTHER_DOCUMENTS):
             raise InputError(_("%s is not a CSV, xlsx, ods or JSON file.") % file)
         if head.startswith(b"[") and head.lstrip(b"[" + _PADDING).startswith((b"{", b"]")):

@@ -25,7 +25,7 @@ class SavedTable:
 
     def place(self, wanted: pl.Expr | pl.Series, column: str) -> str | None:
         """The start of a message about the first `wanted` row's cell in `column`."""
-        found = self.rows.select(ROW, column, wanted=wanted).filter("wanted")
+        found = self.rows.select(ROW, pl.col(column).alias("cell"), wanted=wanted).filter("wanted")
         if found.is_empty():
             return None
         row, value = found.row(0)[:2]

@@ -7,6 +7,7 @@ from openpyxl import Workbook
 from courselight.adapters.questions.sheet_template import template_csv, template_xlsx
 from courselight.practice.questions.content import TYPE_NAMES
 from tests.support.question_files import marks, only, reason
+from tests.support.workbooks import ods
 
 
 def workbook(*row, percent=None):
@@ -33,6 +34,11 @@ def test_both_templates_give_the_same_example_of_each_type(read):
 def test_a_workbook_keeps_tiny_numbers_and_percentages(read):
     content = only(read(workbook("number", "Planck?", 6.626e-34, 0.01, percent="D3")))
     assert marks(content, "6.6e-34", "6.5e-34", "0") == [1, 0, 0]
+
+
+def test_an_ods_workbook_is_read_too(read):
+    rows = [["Type", "Question", "Answer", "Tolerance"], ["number", "Planck?", 6.626e-34, "1%"]]
+    assert marks(only(read(ods(rows))), "6.6e-34", "6.5e-34", "0") == [1, 0, 0]
 
 
 def test_full_width_digits_are_a_number(read):
