@@ -215,6 +215,8 @@ def _parser(*, html: bool, keep_latex: bool) -> MarkdownIt:
         return to_mathml(latex, display=display)
 
     parser = MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
+    # A link that is defined once and used often would make a page of 150 MB from one text.
+    parser.disable("reference")
     parser.inline.ruler.before("escape", "formula", _read_formula)
     parser.inline.ruler.before("escape", "small_tag", _read_small_tag)
     parser.block.ruler.before("fence", "formula", _read_formula_block, {"alt": ["paragraph"]})

@@ -121,3 +121,8 @@ def test_a_formula_nested_too_deeply_is_shown_as_typed(latex):
 def test_emphasis_that_is_never_closed_does_not_multiply():
     html = "".join(f"<p><b id={number}>a</p>" for number in range(1000))
     assert len(from_html(html)) < 2 * len(html)
+
+
+def test_a_link_that_is_defined_once_is_not_multiplied():
+    source = f"[a]: https://example.org/{'b' * 1000}\n\n" + "[a] " * 1000
+    assert len(render(source)) < 2 * len(source)

@@ -1,5 +1,7 @@
 """XML that fetches nothing, expands nothing, and stays within the limits."""
 
+from collections.abc import Iterable
+
 from lxml import etree
 
 from courselight.adapters.questions.limits import DEEPEST_XML, MOST_XML_TAGS, refuse_over
@@ -13,7 +15,7 @@ _TOO_DEEP = f"boolean({'/*' * (DEEPEST_XML + 1)})"
 
 def read_xml(content: bytes, file: str) -> Element:
     """The root, with no namespace on any tag."""
-    refuse_over(MOST_XML_TAGS, content.count(b"<"), file, _("has more than %s XML tags"))
+    refuse_many_tags([content], file)
     parser = etree.XMLParser(
         resolve_entities=False,
         no_network=True,
@@ -33,6 +35,11 @@ def read_xml(content: bytes, file: str) -> Element:
         for element in root.iter():
             element.tag = element.tag.rpartition("}")[2]
     return root
+
+
+def refuse_many_tags(documents: Iterable[bytes], file: str) -> None:
+    tags = sum(content.count(b"<") + content.count(b"=") for content in documents)
+    refuse_over(MOST_XML_TAGS, tags, file, _("has more than %s XML tags and attributes"))
 
 
 def text_in(parent: Element, path: str, default: str = "") -> str:

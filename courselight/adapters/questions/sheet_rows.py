@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from courselight.adapters.questions.limits import refuse_many_parts
 from courselight.adapters.questions.listed import unknown_type
 from courselight.adapters.questions.wording import PLAIN, Common, Extras, Wording
 from courselight.errors import InputError
@@ -135,6 +136,7 @@ def _gaps(row: Row, wording: Wording) -> Gaps:
     gaps: list[TextGap] = []
 
     def add_gap(written: re.Match[str]) -> str:
+        refuse_many_parts(max(len(gaps) + 1, written[1].count("|")))
         gaps.append(TextGap(answers=_accepted(written[1].split("|"))))
         return f"[[{len(gaps)}]]"
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from courselight.adapters.questions import archive, limits
+from courselight.adapters.questions import archive, limits, safe_xml
 from courselight.adapters.questions.sheet_template import template_csv, template_xlsx
 from courselight.errors import InputError
 from tests.support.question_files import moodle, only, options, qti, reason, rule, zipped
@@ -70,6 +70,25 @@ def test_any_bytes_give_a_result_or_our_own_error(read, content):
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(read, content, cause):
     with pytest.raises(InputError, match=rf"^bank\.txt.*{cause}"):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Q? {=%200%a" + " ~b" * 2000 + "}",
+        moodle("cloze", "{1:SA:=a}" * 101 + "{1:UNKNOWN:a}"),
+        moodle("shortanswer", "Q?", '<answer fraction="?"><text>a</text></answer>' * 2000),
+    ],
+    ids=["GIFT", "cloze", "XML"],
+)
+def test_too_many_parts_are_refused_without_reading_on(read, content):
+    assert "more than 100 options or parts" in reason(read(content))
+
+
+def test_attributes_count_towards_the_limit_on_tags(read, monkeypatch):
+    monkeypatch.setattr(safe_xml, "MOST_XML_TAGS", 3)
+    with pytest.raises(InputError, match="more than 3 XML tags and attributes"):
+        read('<quiz a="" b="" c=""/>')
 
 
 def test_xml_cannot_read_another_file(read, tmp_path):

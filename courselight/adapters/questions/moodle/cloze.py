@@ -5,6 +5,7 @@ from dataclasses import replace
 from html import unescape
 from typing import NamedTuple
 
+from courselight.adapters.questions.limits import refuse_many_parts
 from courselight.adapters.questions.moodle.rules import accepted_number
 from courselight.adapters.questions.numbers import number
 from courselight.adapters.questions.wording import AUTO, Wording
@@ -47,6 +48,8 @@ def read_cloze(text: str, wording: Wording) -> tuple[str, tuple[Gap, ...]]:
         closing = _CLOSING.search(text, opening.end())
         if closing is None:
             raise InputError(_("Gap %d has no closing brace.") % (len(gaps) + 1))
+        refuse_many_parts(len(gaps) + 1)
+        refuse_many_parts(text.count("~", opening.end(), closing.start()), to_a_part=10)
         written = _BETWEEN_ANSWERS.split(text[opening.end() : closing.start()])
         answers = [_answer(one, inner) for one in written if one.strip()]
         gaps.append(_gap(opening[2], number(opening[1] or "1"), answers, inner))

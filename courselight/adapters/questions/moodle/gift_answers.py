@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from courselight.adapters.questions.limits import refuse_many_parts
 from courselight.adapters.questions.moodle import rules
 from courselight.adapters.questions.moodle.gift_text import GiftText
 from courselight.adapters.questions.numbers import number
@@ -22,6 +23,7 @@ _TRUTHS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 
 
 def read_answers(answers: str, common: Common, wording: GiftText) -> Content:
+    refuse_many_parts(answers.count("~") + answers.count("="), to_a_part=10)
     if answers.startswith(">"):
         return _ordering(answers, common, wording)
     if answers.startswith("#"):
@@ -106,6 +108,7 @@ def _ordering(answers: str, common: Common, wording: GiftText) -> Sequencing:
     if parts is None:
         raise InputError(_("An order needs a number after “>”, and then one item to a line."))
     settings = parts[2].split()
+    refuse_many_parts(parts[3].strip().count("\n"))
     items = [wording(item) for item in parts[3].split("\n") if item.strip()]
     count = int(parts[1])
     return rules.ordering(

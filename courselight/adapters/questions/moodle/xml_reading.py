@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from courselight.adapters.questions import listed
+from courselight.adapters.questions.limits import refuse_many_parts
 from courselight.adapters.questions.listed import Listed
 from courselight.adapters.questions.moodle import rules, tags, xml_dragging
 from courselight.adapters.questions.moodle.cloze import read_cloze
@@ -57,6 +58,7 @@ def _read(element: Element, own_tags: set[str], extras: Extras) -> Content:
         raise InputError(_(_UNUSABLE[kind]))
     if kind not in _READERS:
         raise listed.unknown_type(kind)
+    refuse_many_parts(len(element), to_a_part=10)
     if any(map(written_in, element.iterchildren("hint"))):
         extras.notes.add(_("Hints for a second try are left out."))
     if any(

@@ -8,12 +8,7 @@ from functools import partial
 
 from courselight.adapters.questions import listed
 from courselight.adapters.questions.archive import Archive
-from courselight.adapters.questions.limits import (
-    LARGEST_TEXT,
-    MOST_XML_TAGS,
-    refuse_larger,
-    refuse_over,
-)
+from courselight.adapters.questions.limits import LARGEST_TEXT, refuse_larger, refuse_many_parts
 from courselight.adapters.questions.listed import Listed
 from courselight.adapters.questions.qti import choices, parts
 from courselight.adapters.questions.qti.item import (
@@ -24,11 +19,10 @@ from courselight.adapters.questions.qti.item import (
     strange_rules,
 )
 from courselight.adapters.questions.qti.typed import typed_answer
-from courselight.adapters.questions.safe_xml import Element, read_xml, text_in
+from courselight.adapters.questions.safe_xml import Element, read_xml, refuse_many_tags, text_in
 from courselight.adapters.questions.wording import HTML, Extras, Files, Wording
 from courselight.errors import InputError
 from courselight.i18n import _
-from courselight.practice.questions.base import MOST_PARTS
 from courselight.practice.questions.content import Content
 
 ROOT = "questestinterop"
@@ -36,7 +30,6 @@ ROOT = "questestinterop"
 _HEAD_BYTES = 1 << 14
 _QUIZ_SETTINGS = "assessment_meta.xml"
 _UNIVERSAL_ID = re.compile(r"[a-z]?[0-9a-f]{32}")
-_MOST_RULES = 10 * MOST_PARTS
 _UNUSABLE = {
     "essay_question": listed.ESSAY,
     "cc.essay.v0p1": listed.ESSAY,
@@ -72,8 +65,7 @@ def list_package(archive: Archive) -> Iterator[Listed]:
     size = sum(archive.sizes[name] for name in names)
     refuse_larger(LARGEST_TEXT, size, file, _("holds more than %s MB of XML"))
     contents = {name: archive.read(name) for name in names}
-    tags = sum(content.count(b"<") for content in contents.values())
-    refuse_over(MOST_XML_TAGS, tags, file, _("has more than %s XML tags"))
+    refuse_many_tags(contents.values(), file)
     documents = [
         Document(
             read_xml(content, f"{file}: {name}"),
@@ -169,8 +161,8 @@ def _read(item: Item) -> Content:
     if item.type in _UNUSABLE or not item.responses:
         raise InputError(_(_UNUSABLE.get(item.type, listed.NO_QUESTION)))
     options = (len(response.findall(".//response_label")) for response in item.responses)
-    if max(len(item.responses), *options) > MOST_PARTS or len(item.rules) > _MOST_RULES:
-        raise InputError(_("It has more than %d options or parts.") % MOST_PARTS)
+    refuse_many_parts(max(len(item.responses), *options))
+    refuse_many_parts(len(item.rules), to_a_part=10)
     content = _BY_TYPE.get(item.type, _by_shape)(item)
     if content.type not in ("single_choice", "true_false") and item.feedback(list(VERDICTS)):
         item.wording.extras.notes.add(_(listed.VERDICT_LEFT_OUT))
