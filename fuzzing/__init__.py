@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing of the parsers. docs/limits.md has the method."""
