@@ -5,6 +5,7 @@ import re
 from courselight.practice.authoring.sheet import Sheet
 from courselight.practice.authoring.writing import blank_sheet, set_figure
 from courselight.practice.markdown import is_html
+from courselight.practice.questions.base import MOST_PARTS
 from courselight.practice.questions.gaps import MARKER
 from courselight.practice.questions.numerals import read_quantity
 from courselight.practice.questions.pictures import Picture
@@ -43,7 +44,7 @@ def expand_gaps(sheet: Sheet) -> None:
     """Give each `[[=word]]`, `[[=9.81]]` and `[[=right|wrong]]` a number and fields of its own."""
 
     def expand(found: re.Match[str]) -> str:
-        answers = [answer.strip() for answer in found[1].split("|")]
+        answers = [answer.strip() for answer in found[1].split("|", MOST_PARTS)]
         if len(answers) > 1:
             options = (Sheet(text=text, correct=not place) for place, text in enumerate(answers))
             return _add_gap(sheet, Sheet(options=options, shuffle=True), "choice")
@@ -51,7 +52,9 @@ def expand_gaps(sheet: Sheet) -> None:
             return _add_gap(sheet, Sheet(answers=[Sheet(value=answers[0])]), "number")
         return _add_gap(sheet, Sheet(answers=[Sheet(text=answers[0])]), "text")
 
-    sheet["prompt"] = _SHORTHAND.sub(expand, sheet["prompt"])
+    # One too many is enough for the refusal. The rest stay as typed, and cost no fields.
+    if (room := MOST_PARTS + 1 - len(sheet.rows("gaps"))) > 0:
+        sheet["prompt"] = _SHORTHAND.sub(expand, sheet["prompt"], room)
 
 
 def insert_picture(sheet: Sheet, picture: Picture, path: str) -> None:

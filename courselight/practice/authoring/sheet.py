@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 # "gaps-0-options-2-text" is the field "text" of the third option of the first gap.
-_ROW = r"([a-z_]+)-([0-9]{1,4})-"
+_ROW = r"([a-z_]+)-([0-9]{1,3})-"
 _PATH = re.compile(rf"(?:{_ROW}){{0,2}}(?P<name>[a-z_]+)")
 
 
