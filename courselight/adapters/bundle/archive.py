@@ -7,6 +7,7 @@ from zipfile import ZipFile, ZipInfo
 import polars as pl
 
 from courselight.adapters.bundle.columns import TABLES
+from courselight.adapters.saved.table import UNREADABLE
 from courselight.adapters.saved.zips import DAMAGE, USUAL_METHODS, open_zip
 from courselight.errors import InputError
 from courselight.i18n import _
@@ -67,5 +68,5 @@ def _tables(zipped: ZipFile, name: str) -> dict[str, ZipInfo]:
 def _rows_in(file: Path) -> int:
     try:
         return int(pl.scan_parquet(file, glob=False).select(pl.len()).collect().item())
-    except pl.exceptions.PolarsError:
+    except UNREADABLE:
         return 0  # reading the table names the fault

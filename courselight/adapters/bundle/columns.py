@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from zoneinfo import available_timezones
 
 import polars as pl
@@ -36,11 +36,15 @@ def _word(table: SavedTable, column: str) -> pl.Series:
 
 def _zone(table: SavedTable, column: str) -> pl.Series:
     written = _text(table, column).str.to_lowercase()
-    known = {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
-    zones = written.replace_strict(known, default=None, return_dtype=pl.String)
+    zones = written.replace_strict(_zone_names(), default=None, return_dtype=pl.String)
     cause = _("is not the name of a time zone, such as Europe/Madrid.")
     table.refuse(written.is_not_null() & zones.is_null(), column, cause)
     return zones
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
 
 
 def _one_of(*words: str, **synonyms: str) -> Column:

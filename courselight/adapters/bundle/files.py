@@ -9,7 +9,7 @@ import polars as pl
 
 from courselight.adapters.bundle.columns import TABLES
 from courselight.adapters.saved.delimited import read_delimited
-from courselight.adapters.saved.table import ROW, SavedTable
+from courselight.adapters.saved.table import ROW, UNREADABLE, SavedTable, trimmed
 from courselight.errors import InputError
 from courselight.i18n import _
 
@@ -45,7 +45,7 @@ def read_file(file: Path, name: str, course: str | None = None) -> SavedTable:
             )
     except OSError as error:
         raise _unreadable(file, error.strerror or str(error)) from None
-    except pl.exceptions.PolarsError as error:
+    except UNREADABLE as error:
         raise _unreadable(file, str(error).partition("\n")[0]) from None
     headers = _known_headers(file, name, table.rows.drop(ROW).columns)
     return replace(table, rows=table.rows.select(ROW, **headers))
@@ -54,6 +54,11 @@ def read_file(file: Path, name: str, course: str | None = None) -> SavedTable:
 def _read_parquet(file: Path, name: str, course: str | None) -> SavedTable:
     scan = pl.scan_parquet(file, glob=False, row_index_name=ROW, row_index_offset=1)
     rows = scan.select(ROW, **_known_headers(file, name, scan.drop(ROW).collect_schema().names()))
+    for column, dtype in rows.collect_schema().items():
+        if dtype.is_nested():
+            cause = _('%(file)s has lists or records in the column "%(column)s".')
+            raise InputError(cause % {"file": file, "column": column})
+    rows = rows.cast({pl.Binary: pl.String})
     if course is not None and rows.collect_schema().get("course") == pl.String:
         rows = rows.filter(pl.col("course").str.strip_chars() == course)
     table = rows.collect()
@@ -61,10 +66,10 @@ def _read_parquet(file: Path, name: str, course: str | None) -> SavedTable:
 
 
 def _trimmed(texts: pl.Series) -> pl.Series:
-    distinct = texts.unique()
-    if (distinct.str.strip_chars().replace("", None).eq_missing(distinct)).all():
+    distinct, column = texts.unique().to_frame(), pl.col(texts.name)
+    if distinct.select(trimmed(column).eq_missing(column).all()).item():
         return texts
-    return texts.str.strip_chars().replace("", None)
+    return texts.to_frame().select(trimmed(column)).to_series()
 
 
 def _known_headers(file: Path, name: str, headers: Sequence[str]) -> dict[str, pl.Expr]:

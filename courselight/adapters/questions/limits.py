@@ -9,7 +9,7 @@ LARGEST_TEXT = 100 << 20  # bytes of XML or text, in all
 LARGEST_UNPACKED = 512 << 20  # bytes
 MOST_QUESTIONS = 50_000
 MOST_LINES = 2_000_000
-MOST_XML_TAGS = 5_000_000  # with their attributes, each of which takes as much memory
+MOST_XML_TAGS = 3_000_000  # with their attributes, each of which takes as much memory
 DEEPEST_XML = 64
 
 # In one prompt, option or feedback. Cleaning HTML takes time by the square of its nesting.

@@ -42,7 +42,7 @@ class Row:
         kind = self.cells.get("type", "")
         if not kind and not self.options:
             raise InputError(_("It needs a type, or options to choose from."))
-        reader = _READERS.get(re.sub(r"[\W_]", "", kind.lower()))
+        reader = _READERS.get(re.sub(r"[\W_]", "", kind.translate(_HALF_WIDTH).lower()))
         if reader is None:
             raise unknown_type(kind)
         return reader(self, Wording(extras, PLAIN))

@@ -23,7 +23,7 @@ ROWS_ABOVE_HEADER = 50
 _HEAD_BYTES = 1 << 16
 _BEYOND = "#beyond"
 # Our own names, and those that Polars takes for a pattern.
-_UNFIT_NAME = re.compile(rf"|{ROW}|{_BEYOND}|#\d+|\*|\^.*\$|.*\0.*", re.DOTALL)
+_UNFIT_NAME = re.compile(rf"|{ROW}|{_BEYOND}|#\d+|\*|\^.*\$", re.DOTALL)
 _MOST_MISSING_CELLS = 10_000_000
 
 HeaderScore = Callable[[Sequence[str]], int]
@@ -80,13 +80,13 @@ def column_names(header: Sequence[str], file: str, row: int) -> list[str]:
 
 
 def _as_utf8(stream: BinaryIO, file: str) -> bytes:
-    """With plain line ends. Taken in pieces, as a large file would not fit in memory twice."""
+    """With plain line ends and no NUL. In pieces, as a large file would not fit in memory twice."""
     encoding = detect_encoding(stream.read(4))
     stream.seek(0)
     text, content = io.TextIOWrapper(stream, encoding), io.BytesIO()
     try:
         while piece := text.read(1 << 20):
-            content.write(piece.encode())
+            content.write(piece.replace("\0", "").encode())
     except UnicodeError:
         raise InputError(_('%s is not UTF-8 text. Save it as "CSV UTF-8".') % file) from None
     finally:

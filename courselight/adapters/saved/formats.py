@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from courselight.adapters.saved.delimited import read_delimited
-from courselight.adapters.saved.table import ROW, SavedTable
+from courselight.adapters.saved.table import ROW, UNREADABLE, SavedTable, trimmed
 from courselight.adapters.saved.workbook import read_workbook
 from courselight.errors import InputError
 from courselight.i18n import _
@@ -39,11 +39,11 @@ def read_table(path: Path, file: str, largest: int) -> SavedTable:
 
 def _read_json(content: bytes, file: str) -> SavedTable:
     """A list of flat objects, which Moodle wraps in a second list."""
-    text = pl.all().cast(pl.String).str.strip_chars().replace("", None)
+    text = trimmed(pl.all().cast(pl.String))
     try:
         parts = [pl.read_json(part).select(text) for part in _shorter_lists(content)]
         return SavedTable(file, pl.concat(parts, how="diagonal").with_row_index(ROW, 1))
-    except pl.exceptions.PolarsError:
+    except UNREADABLE:
         cause = _("%s is not a whole JSON list of rows. Download it again.")
         raise InputError(cause % file) from None
 

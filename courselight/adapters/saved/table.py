@@ -9,6 +9,7 @@ from courselight.errors import InputError
 from courselight.i18n import _
 
 ROW = "#row"  # as a spreadsheet numbers it
+UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)  # as damaged files make it
 _LONGEST_QUOTE = 60
 
 
@@ -31,6 +32,11 @@ class SavedTable:
         row, value = found.row(0)[:2]
         cell = column if value is None else f'{column} "{str(value)[:_LONGEST_QUOTE]}"'
         return str(row_error(self.file, row, cell))
+
+
+def trimmed(texts: pl.Expr) -> pl.Expr:
+    """Null where empty, and without the NUL that PostgreSQL cannot store."""
+    return texts.str.replace_all("\0", "", literal=True).str.strip_chars().replace("", None)
 
 
 def without_blanks_and_headers(rows: pl.DataFrame, header: Sequence[str]) -> pl.DataFrame:

@@ -117,3 +117,31 @@ def test_missing_doubled_and_damaged_files_are_named(tmp_path):
     (tmp_path / "events.csv").unlink()
     with pytest.raises(InputError, match=r"Cannot read .*events\.parquet"):
         read_records(tmp_path)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_a_nul_that_pads_a_text_is_dropped(tmp_path, suffix):
+    courses = pl.DataFrame({"course": ["BIO"], "title": ["Biology \0"]})
+    getattr(courses, f"write_{suffix}")(tmp_path / f"courses.{suffix}")
+    assert read_table(tmp_path, "courses")["title"].to_list() == ["Biology"]
+
+
+def test_parquet_bytes_are_text_and_lists_are_refused(tmp_path):
+    pl.DataFrame({"course": [b" BIO"]}).write_parquet(tmp_path / "courses.parquet")
+    assert read_table(tmp_path, "courses")["course"].to_list() == ["BIO"]
+    pl.DataFrame({"course": [["BIO"]]}).write_parquet(tmp_path / "courses.parquet")
+    with pytest.raises(InputError, match='lists or records in the column "course"'):
+        read_table(tmp_path, "courses")
+
+
+def test_a_parquet_file_with_any_byte_of_its_footer_lost_is_read_or_refused(tmp_path):
+    pl.DataFrame({"course": ["BIO"]}).write_parquet(file := tmp_path / "courses.parquet")
+    whole, refused = file.read_bytes(), 0
+    footer = len(whole) - 8 - int.from_bytes(whole[-8:-4], "little")
+    for place in range(footer, footer + 80):
+        file.write_bytes(whole[:place] + b"\0" + whole[place + 1 :])
+        try:
+            read_table(tmp_path, "courses")
+        except InputError:
+            refused += 1
+    assert refused

@@ -42,7 +42,7 @@ def test_an_ods_workbook_is_read_too(read):
 
 
 def test_full_width_digits_are_a_number(read):
-    assert marks(only(read(workbook("number", "Far?", "\uff12\uff0e\uff15"))), "2.5") == [1]
+    assert marks(only(read(workbook("\uff4eumber", "Far?", "\uff12\uff0e\uff15"))), "2.5") == [1]
 
 
 def test_an_answer_that_became_a_date_is_named(read):
