@@ -1,0 +1,1 @@
+"""Each limit of docs/limits.md, passed and nearly reached, under a cap on memory. Linux only."""
