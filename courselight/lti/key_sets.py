@@ -103,7 +103,8 @@ class KeySets:
         except CourselightError as error:
             known.fault = str(error)
             # Launches that queued behind a slow failure must not each wait for their own.
-            known.rested_at = self._clock().timestamp() + (FETCH_BURST - 1) * SECONDS_PER_FETCH
+            one_turn_left = self._clock().timestamp() + (FETCH_BURST - 1) * SECONDS_PER_FETCH
+            known.rested_at = max(known.rested_at, one_turn_left)
         else:
             known.fetched_at, known.fault = now, None
             known.missing_kid = None if kid in known.keys else kid

@@ -55,6 +55,14 @@ def test_a_bad_reply_is_never_kept_as_the_key_set(lms, client, reply):
     assert lms.launch(client, student()).status_code == 200
 
 
+def test_a_key_set_that_keeps_failing_is_not_fetched_for_every_launch(lms, client, clock):
+    lms.replies["/lti/jwks"] = [("", 503)] * 2
+    assert {lms.launch(client, student()).status_code for _ in range(5)} == {424}
+    assert len(lms.calls("/lti/jwks")) == 2
+    clock.advance(seconds=SECONDS_PER_FETCH)
+    assert lms.launch(client, student()).status_code == 200
+
+
 def test_known_keys_serve_for_a_day_while_the_key_set_is_down(lms, client, clock):
     lms.launch(client, student())
     lms.replies["/lti/jwks"] = [("", 503)] * 9
