@@ -234,6 +234,7 @@ BELOW = [
         _READ,
         written(repeated(f"<a>{'x' * 60}</a>\n", 1_499_000, f"<quiz>{_QUESTION}", "</quiz>")),
         10,
+        1536,
     ),
     Case("Question XML: 64 levels", questions, _READ, nested(limits.DEEPEST_XML)),
     Case(

@@ -34,7 +34,7 @@ def saved(kind="true_false", **form):
     """And opened again, as a text is set only when it is shown."""
 
     def send(campus, path):
-        fields = _STATEMENT | {"new_topic": "Cells", "key": "k", "do": "save"} | form
+        fields = _STATEMENT | {"new_topic": "Cells", "key": "k", "draft": "on", "do": "save"} | form
         if content := path.read_bytes():
             fields["text_file"] = (BytesIO(content), "image")
         url = f"{campus.home}/questions/new/{kind}"

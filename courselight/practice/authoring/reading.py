@@ -83,9 +83,11 @@ def _faults_in_words() -> Iterator[None]:
         yield
     except ValidationError as invalid:
         fault = invalid.errors()[0]
+        # The first step is the type of question, which for gaps is also the name of a field.
+        steps = fault["loc"][1:] if fault["loc"][:2] == ("gaps", "gaps") else fault["loc"]
         place = " ".join(
             str(step + 1) if isinstance(step, int) else _(_PLACES[step])
-            for step in fault["loc"]
+            for step in steps
             if isinstance(step, int) or step in _PLACES
         )
         match fault["type"]:
