@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from threading import Condition, Thread, Timer, get_ident
+from threading import Condition, RLock, Thread, Timer, get_ident
 from time import monotonic
 
 from sqlalchemy.exc import OperationalError
@@ -39,20 +39,22 @@ class Crew:
         self._site, self._threads = site, queue.threads
         self._grace = NETWORK_GRACE_SECONDS if queue.waits_on_network else STUCK_GRACE_SECONDS
         self._turns = Turns(site, kinds_in(queue), queue.threads)
-        self._changed = Condition()  # guards all that follows
+        # Guards all that follows. Entering a `Condition` runs Python, which could be interrupted.
+        self._lock = RLock()
+        self._changed = Condition(self._lock)
         self._attempts: set[Job] = set()
         self._handlers: dict[Job, _Handler] = {}
         self._stopping = False
 
     def start_ready_jobs(self) -> None:
         """Returns only once a thread is free, so a full worker leaves messages to the others."""
-        with self._changed:
+        with self._lock:
             self._fill()
             self._changed.wait_for(lambda: len(self._attempts) < self._threads)
 
     def stop(self) -> None:
         """Give back what does not finish soon. The process must end after this."""
-        with self._changed:
+        with self._lock:
             self._stopping = True
             self._changed.wait_for(lambda: not self._attempts, STOP_GRACE_SECONDS)
             for attempt in self._attempts:
@@ -76,7 +78,7 @@ class Crew:
         except OperationalError as error:  # its lease runs out, and it is run again
             log.warning("Cannot record how job %d went: %s", attempt.id, error.orig)
         finally:
-            with self._changed:
+            with self._lock:
                 self._attempts.remove(attempt)
                 self._handlers.pop(attempt, None)
                 self._watch_for_stuck()
@@ -88,7 +90,7 @@ class Crew:
         seconds = kind_named(attempt.kind).time_limit.total_seconds()
         timer = Timer(seconds, self._interrupt, [attempt, OutOfTime])
         timer.daemon = True
-        with self._changed:
+        with self._lock:
             self._handlers[attempt] = _Handler(get_ident(), monotonic() + seconds)
             self._watch_for_stuck()
         timer.start()
@@ -96,12 +98,12 @@ class Crew:
             yield
         finally:
             timer.cancel()
-            with self._changed:
+            with self._lock:
                 del self._handlers[attempt]
 
     def _interrupt(self, attempt: Job, error: type[BaseException]) -> None:
         """Signals reach only the main thread. This raises at the handler's next line of Python."""
-        with self._changed:
+        with self._lock:
             if handler := self._handlers.get(attempt):
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(handler.thread_id), ctypes.py_object(error)
