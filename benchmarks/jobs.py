@@ -1,4 +1,4 @@
-"""How soon `serve` answers, how soon a queued job starts, and how soon `serve` stops."""
+"""How soon `serve` answers, how soon a queued job starts, its memory, and how soon it stops."""
 
 import os
 import random
@@ -9,7 +9,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 
+import psutil
+
 from courselight.cli.address import is_healthy
+from courselight.services.monitoring.pulses import readiness
 from courselight.services.site import open_site
 from courselight.settings import Settings
 from courselight.tasks.waking import waking_workers
@@ -27,6 +30,11 @@ def seconds_until_started(site):
     return (job.started_at - job.created_at).total_seconds()
 
 
+def megabytes(pid):
+    parent = psutil.Process(pid)
+    return sum(one.memory_full_info().pss for one in [parent, *parent.children(True)]) / 1e6
+
+
 def main():
     with TemporaryDirectory() as folder:
         settings = Settings(
@@ -39,13 +47,15 @@ def main():
             env=inherited | settings.as_environment(),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-        ):
+        ) as serve:
             wait_until(lambda: is_healthy(settings))
             print(f"First start, until /healthz answers: {monotonic() - began:.1f} s")
             site = waking_workers(open_site(settings))
             seconds_until_started(site)  # waits for the worker to come up
             waits = [seconds_until_started(site) for _ in range(JOBS)]
             print(f"Queued to started, SQLite broker, median of {JOBS}: {median(waits):.3f} s")
+            wait_until(lambda: all(readiness(site.database, site.now()).values()))
+            print(f"Memory with no course (PSS): {megabytes(serve.pid):.0f} MB")
             began = monotonic()
         print(f"Stop: {monotonic() - began:.1f} s")
 

@@ -35,7 +35,6 @@ def job(
     max_attempts: int = 5,
     every: timedelta | None = None,
     queue: Queue = Queue.QUICK,
-    slow: bool = False,
 ) -> Callable[[AnyHandler], AnyHandler]:
     """Make a function of a module in `tasks/handlers` the job of its own name.
 
@@ -44,9 +43,7 @@ def job(
     """
 
     def register(handler: AnyHandler) -> AnyHandler:
-        JOB_KINDS[handler.__name__] = JobKind(
-            handler, time_limit, max_attempts, every, Queue.SLOW if slow else queue
-        )
+        JOB_KINDS[handler.__name__] = JobKind(handler, time_limit, max_attempts, every, queue)
         return handler
 
     return register

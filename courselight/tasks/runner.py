@@ -99,9 +99,7 @@ def _back_off(attempt: Job) -> timedelta:
 
 
 def _asked_delay(error: PassingError) -> timedelta:
-    """From the error's `retry_after`: a `timedelta`, or seconds as in the HTTP header."""
-    asked = getattr(error, "retry_after", None) or 0
-    seconds = asked.total_seconds() if isinstance(asked, timedelta) else asked
+    seconds = error.retry_after or 0
     return timedelta(seconds=min(LONGEST_ASKED_DELAY.total_seconds(), max(0, seconds)))
 
 

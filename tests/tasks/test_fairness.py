@@ -1,7 +1,6 @@
 """An LMS that fails delays only its own courses."""
 
 from collections import Counter
-from datetime import timedelta
 from threading import Event
 
 import pytest
@@ -142,9 +141,7 @@ def test_failing_syncs_hold_back_no_grade_and_retry_lifts_their_pause(site, kind
 def test_a_platform_that_asks_for_a_rest_gets_it_at_once(site, clock, kind):
     @kind()
     def throttled(site, course_id):
-        error = PassingError("Slow down.")
-        error.retry_after = timedelta(minutes=10)
-        raise error
+        raise PassingError("Slow down.", retry_after=600)
 
     queue_courses(site, "throttled", 3)
 

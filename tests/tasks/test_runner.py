@@ -57,9 +57,7 @@ def test_a_passing_error_is_retried_ever_later_until_the_job_fails(site, clock, 
     assert (job.state, job.error) == ("failed", "The LMS is busy.")
 
 
-@pytest.mark.parametrize(
-    ("asked", "seconds"), [(900, 900), (timedelta(minutes=5), 300), (1, 30), (1e30, 86400)]
-)
+@pytest.mark.parametrize(("asked", "seconds"), [(900, 900), (1, 30), (1e30, 86400)])
 def test_a_passing_error_can_ask_for_a_later_retry(site, clock, kind, asked, seconds):
     @kind()
     def throttled(site):
