@@ -3,7 +3,7 @@ LOCK := requirements.lock
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 
-.PHONY: help install demo test check bench lock
+.PHONY: help install demo test check bench drill lock
 
 help:  ## List these commands
 	@sed -n 's/^\([a-z]*\):.*## /make \1|/p' Makefile | awk -F '|' '{ printf "%-14s%s\n", $$1, $$2 }'
@@ -24,6 +24,9 @@ check: install  ## Check lint, formatting, types and layers
 
 bench: install  ## Run the benchmarks; ARGS="refresh"
 	$(BIN)/python -m benchmarks $(ARGS)
+
+drill: install  ## Kill processes, fill a disk and more; ARGS="kills --stack sqlite"
+	$(BIN)/python -m drills $(ARGS)
 
 # The pin on torch drops its +cpu suffix, so that it admits whichever build pip is offered.
 lock: | $(BIN)/python  ## Pin what pyproject.toml asks for; ARGS="--upgrade"

@@ -1,0 +1,1 @@
+"""Faults and crowds, met by real processes on loopback. See docs/reliability.md."""
