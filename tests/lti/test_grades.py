@@ -165,3 +165,11 @@ def test_an_lms_that_asks_for_a_pause_gets_it(site, lms, graded, clock):
     lms.replies["/columns/1/scores"] = [("", 429, {"Retry-After": "600"})]
     tick(site, tolerate_failures=True)
     assert (stored_jobs(site, kind="grade_course")[0].run_after - clock()).seconds == 600
+
+
+def test_scores_arrive_though_the_lms_once_could_not_fetch_our_keys(site, lms, graded, clock):
+    lms.replies["/lti/token"] = [({"error": "invalid_client"}, 400)]
+    tick(site, tolerate_failures=True)
+    clock.advance(minutes=1)
+    run_due_jobs(site)
+    assert len(sent(lms)) == 2

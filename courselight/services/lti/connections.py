@@ -7,7 +7,7 @@ from functools import partial
 
 from sqlalchemy import select
 
-from courselight.errors import LastingError
+from courselight.errors import LastingError, PassingError
 from courselight.i18n import _
 from courselight.lti.replies import PlatformRefusedError
 from courselight.lti.service_client import ServiceClient, request_token
@@ -48,7 +48,9 @@ def _token(site: Site, platform: Platform, transport: Transport, scope: str, *, 
     try:
         granted = request_token(transport, platform, signing_key(site), [scope], site.now())
     except PlatformRefusedError as refusal:
-        raise LastingError(
+        # An LMS also refuses when it cannot fetch our keys, as while the web server restarts.
+        failure = LastingError if "invalid_scope" in refusal.body else PassingError
+        raise failure(
             _("The LMS gave no access token. An admin can run the connection check. %s") % refusal
         ) from None
     columns = {
