@@ -10,6 +10,7 @@ from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.services.jobs.queue import enqueue
 from courselight.services.privacy.bars import Bars, hold_arrivals
+from courselight.services.privacy.looks import record_act
 from courselight.services.privacy.subjects import get_person, likely_records, platform_of
 from courselight.services.privacy.withdrawal import queue_relearning, withdraw
 from courselight.services.recommendations.listings import IS_THE_COURSE
@@ -19,6 +20,7 @@ from courselight.store.tables.activity import Feed, Source
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.history import EndedCourse
 from courselight.store.tables.knowledge import CourseMap
+from courselight.store.tables.looks import Act
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.privacy import Erasure, OptOut
 from courselight.store.tables.recommendations import ListedEnrolment, Listing, Ranking
@@ -29,7 +31,7 @@ _HOLDS_NOBODY = "read_question_upload"
 _AT_ONCE = 5000
 
 
-def erase_person(site: Site, person_id: int) -> int:
+def erase_person(site: Site, person_id: int, admin: str | None = None) -> int:
     """From every course of their platform, whole or not at all. Gives the erasure's number."""
     with site.database.write() as session:
         person = get_person(session, person_id)
@@ -37,6 +39,7 @@ def erase_person(site: Site, person_id: int) -> int:
         course_ids = withdraw(site, session, records)
         number = Bars(site, session, person.deployment_id).bar_people(records)
         _reset_cursors(session, course_ids, [one.lms_id for one in records])
+        record_act(site, session, Act.PERSON_ERASED, admin, person_id=person_id)
         platform_id = platform_of(session, person.deployment_id)
         _drop_files(session, Upload.course_id.in_(course_ids) | (Upload.platform_id == platform_id))
         session.execute(delete(Person).where(Person.id.in_([one.id for one in records])))
@@ -44,13 +47,16 @@ def erase_person(site: Site, person_id: int) -> int:
     return number
 
 
-def erase_course(site: Site, course_id: int) -> int:
+def erase_course(
+    site: Site, course_id: int, admin: str | None = None, act: Act = Act.COURSE_ERASED
+) -> int:
     """With the people who are in no other, whole or not at all. Gives the erasure's number."""
     with site.database.write() as session:
         course = lock_course(session, course_id)
         platform_id = platform_of(session, course.deployment_id)
         hold_arrivals(session, platform_id)
         number = Bars(site, session, course.deployment_id).bar_course(course)
+        record_act(site, session, act, admin, course_id=course_id)
         _drop_from_catalogues(session, course)
         _drop_maps_learnt_from(session, course, platform_id)
         _drop_files(session, Upload.platform_id == platform_id)

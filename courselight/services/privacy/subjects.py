@@ -1,11 +1,11 @@
-"""The records that stand for one person."""
+"""The person or course that a request is about, and the records that stand for one person."""
 
 from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
-from courselight.store.tables.courses import Person
+from courselight.store.tables.courses import Course, Person
 from courselight.store.tables.history import BUNDLE_PREFIX
 from courselight.store.tables.platforms import Deployment
 
@@ -15,6 +15,13 @@ def get_person(session: Session, person_id: int) -> Person:
     if person is None:
         raise NotFoundError(_("There is no such person."))
     return person
+
+
+def get_course(session: Session, course_id: int) -> Course:
+    course = session.get(Course, course_id)
+    if course is None:
+        raise NotFoundError(_("There is no such course."))
+    return course
 
 
 def platform_of(session: Session, deployment_id: int) -> int:

@@ -8,11 +8,12 @@ from sqlalchemy.orm import Session
 from courselight.services.history.finished import ONLY_HISTORY
 from courselight.services.jobs.queue import enqueue
 from courselight.services.privacy.bars import hold_arrivals
+from courselight.services.privacy.holdings import named_by_lms_id
 from courselight.services.privacy.subjects import platform_of
 from courselight.services.recommendations.schedule import queue_training
 from courselight.services.site import Site
 from courselight.store.tables.activity import ActivityDay, EventWeek, Submission
-from courselight.store.tables.canvas import CanvasEvent
+from courselight.store.tables.base import Base
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.history import AuditGroup, FinalGrade
 from courselight.store.tables.insights import ClassReport
@@ -20,9 +21,6 @@ from courselight.store.tables.knowledge import CourseMap, PathFlag
 from courselight.store.tables.memory_model import LearnerTally
 from courselight.store.tables.recommendations import (
     CourseCatalogue,
-    ListedEnrolment,
-    Listing,
-    Ranking,
 )
 from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
 from courselight.store.tables.warning_models import ModelChoice
@@ -65,7 +63,8 @@ def withdraw(site: Site, session: Session, records: Sequence[Person]) -> list[in
         if not set(report.person_ids).isdisjoint(person_ids):
             session.delete(report)
     for person in records:
-        _delete_by_lms_id(session, person)
+        for name, theirs in named_by_lms_id(person).items():
+            session.execute(delete(Base.metadata.tables[name]).where(theirs))
     return course_ids
 
 
@@ -86,16 +85,3 @@ def _queue_class_results(site: Site, session: Session, course_ids: list[int]) ->
         has_result = select(table.course_id).where(table.course_id == Course.id).exists()
         for course_id in session.scalars(in_use.where(has_result)).all():
             enqueue(site, session, job, course_id=course_id)
-
-
-def _delete_by_lms_id(session: Session, person: Person) -> None:
-    """These also hold people whom we have never met, so nothing cascades to them."""
-    within = {"deployment_id": person.deployment_id}
-    listed = delete(ListedEnrolment).filter_by(learner=person.lms_id)
-    clicks = delete(CanvasEvent).filter_by(user_id=person.lms_id)
-    for statement in (
-        listed.where(ListedEnrolment.listing_id.in_(select(Listing.id).filter_by(**within))),
-        clicks.where(CanvasEvent.course_id.in_(select(Course.id).filter_by(**within))),
-        delete(Ranking).filter_by(learner=person.lms_id, **within),
-    ):
-        session.execute(statement)

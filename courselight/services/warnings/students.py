@@ -1,12 +1,12 @@
 """What staff see of the whole class, of one student, and of those they got in touch with."""
 
 from dataclasses import dataclass, replace
-from unicodedata import combining, normalize
 
 from courselight.analytics.warnings.reasons import describe
 from courselight.records.streams import Stream
 from courselight.services.access import Permission, Viewer, visible_student
 from courselight.services.features import Feature
+from courselight.services.folding import folded
 from courselight.services.practice.overview import Standing as Topic
 from courselight.services.site import Site
 from courselight.services.warnings.aftermath import Aftermath, aftermaths
@@ -58,8 +58,8 @@ def class_list(site: Site, viewer: Viewer, search: str = "", page: int = 1) -> C
     with site.database.read() as session:
         status = status_of(site, session, viewer)
         everyone = standings(session, viewer, status.week)
-    words = _folded(search).split()
-    named = sorted((_folded(student.name), student.person_id, student) for student in everyone)
+    words = folded(search).split()
+    named = sorted((folded(student.name), student.person_id, student) for student in everyone)
     found = [student for name, _id, student in named if all(word in name for word in words)]
     return ClassList(status, page_of(found, page))
 
@@ -107,8 +107,3 @@ def student_history(site: Site, viewer: Viewer, person_id: int) -> tuple[Standin
         visible_student(session, viewer, person_id)
         (standing,) = standings(session, viewer, None, Membership.person_id == person_id)
         return standing, history_of(session, viewer, person_id)
-
-
-def _folded(text: str) -> str:
-    """So that "nunez" finds "Núñez", which neither database does by itself."""
-    return "".join(char for char in normalize("NFKD", text.casefold()) if not combining(char))

@@ -1,0 +1,90 @@
+"""Finding a person or a course, and exporting or erasing them."""
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel, Field
+
+from courselight.errors import InputError
+from courselight.i18n import N_, _
+from courselight.services.privacy import erasure, exports, finding
+from courselight.services.site import Site
+from courselight.store.tables.sessions import Admin
+from courselight.web.areas import Tab
+from courselight.web.downloads import zip_download
+from courselight.web.forms import read_form
+from courselight.web.guards import for_admin, shows
+from courselight.web.notices import redirect_with_notice
+
+blueprint = Blueprint("people", __name__, url_prefix="/people")
+tabs = [Tab(25, N_("People"), "people.index")]
+
+
+class LiftingForm(BaseModel):
+    number: int = Field(title="Number of the erasure", ge=1, lt=2**31)
+
+
+@blueprint.route("/", methods=["GET", "POST"])
+@for_admin()
+def index(site: Site, admin: Admin) -> str:
+    """The search is posted, so that no name gets into a URL and from there into logs."""
+    search = request.form.get("search", "")
+    found = finding.find(site, search, admin.username)
+    return render_template("admin/people/index.html", search=search, found=found)
+
+
+@blueprint.get("/<int:person_id>")
+@for_admin()
+def person(site: Site, admin: Admin, person_id: int) -> str:
+    record = finding.person_record(site, person_id)
+    return render_template("admin/people/person.html", record=record)
+
+
+@blueprint.get("/<int:person_id>/export")
+@for_admin()
+@shows(None)  # the export records itself
+def export_person(site: Site, admin: Admin, person_id: int) -> ResponseReturnValue:
+    chunks = exports.export_person(site, person_id, admin.username)
+    return zip_download(chunks, f"person-{person_id}")
+
+
+@blueprint.post("/<int:person_id>/erase")
+@for_admin()
+def erase_person(site: Site, admin: Admin, person_id: int) -> ResponseReturnValue:
+    _require_confirmation()
+    return _erased(erasure.erase_person(site, person_id, admin.username))
+
+
+@blueprint.get("/courses/<int:course>")
+@for_admin()
+def course(site: Site, admin: Admin, course: int) -> str:
+    return render_template("admin/people/course.html", record=finding.course_record(site, course))
+
+
+@blueprint.get("/courses/<int:course>/export")
+@for_admin()
+def export_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
+    return zip_download(exports.export_course(site, course, admin.username), f"course-{course}")
+
+
+@blueprint.post("/courses/<int:course>/erase")
+@for_admin()
+def erase_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
+    _require_confirmation()
+    return _erased(erasure.erase_course(site, course, admin.username))
+
+
+@blueprint.post("/lift")
+@for_admin()
+def lift(site: Site, admin: Admin) -> ResponseReturnValue:
+    erasure.lift_erasure(site, read_form(LiftingForm).number)
+    return redirect_with_notice(url_for(".index"), _("The erasure is lifted."))
+
+
+def _require_confirmation() -> None:
+    if "confirmed" not in request.form:
+        raise InputError(_("Nothing was erased. Tick the box to confirm."))
+
+
+def _erased(number: int) -> ResponseReturnValue:
+    notice = _("Erased. Note this erasure's number, %d, which is needed to lift it.") % number
+    return redirect_with_notice(url_for(".index"), notice)
