@@ -7,6 +7,7 @@ pytest_plugins = [
     "tests.support.servers",
     "tests.support.browser",
     "tests.support.lms",
+    "tests.support.privacy",
     "tests.support.shared",
     "tests.support.site",
     "tests.support.tour.fixtures",

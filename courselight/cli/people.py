@@ -75,7 +75,8 @@ def erase(what: str, number: int, yes: bool, data_dir: Path | None) -> None:
         named = _described(which.course.title, which.course.lms_id, which.platform)
     if not yes:
         click.confirm(f"Erase {named}? This cannot be undone.", abort=True)
-    receipt = (erasure.erase_person if what == "person" else erasure.erase_course)(site, number)
+    remove = erasure.erase_person if what == "person" else erasure.erase_course
+    receipt = remove(site, number, erasure.Asker(admin=None))
     click.echo(f"Erased. Note this erasure's number, {receipt}, which is needed to lift it.")
 
 

@@ -22,7 +22,8 @@ class Archive:
     """Add a file, then pass on `written()`: so no query ever waits for a slow download."""
 
     def __init__(self, site: Site) -> None:
-        self._pending = SpooledTemporaryFile(_IN_MEMORY, dir=site.settings.data_dir)  # noqa: SIM115
+        folder = str(site.settings.data_dir)
+        self._pending = SpooledTemporaryFile(_IN_MEMORY, dir=folder)  # noqa: SIM115
         self._zip = ZipFile(_Unseekable(self._pending), "w", ZIP_DEFLATED)
         self.names: list[str] = []
 

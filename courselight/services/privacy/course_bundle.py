@@ -60,7 +60,7 @@ def _write(session: Session, course: Course, folder: Path) -> None:
         return conform(rows.with_columns(course=own_id), _schema(name))
 
     for name, query in _queries(course.id).items():
-        schema = pl.Schema({one: _schema(name)[one] for one in query.selected_columns.keys()})
+        schema = pl.Schema({one.name: _schema(name)[one.name] for one in query.selected_columns})
         rows = fetch(session, query, schema)
         if name == "styles":
             rows = rows.unique(["learner", "dimension"], keep="last", maintain_order=True)
@@ -117,7 +117,7 @@ def _queries(course_id: int) -> dict[str, Select[*tuple[Any, ...]]]:
 
 def _each_click_once(events: pl.DataFrame, course: Course) -> pl.DataFrame:
     """A student's day comes from the source that saw most of it, so it totals as the roll-up."""
-    day = ["learner", pl.col("time").dt.convert_time_zone(course.timezone).dt.date()]
+    day = [pl.col("learner"), pl.col("time").dt.convert_time_zone(course.timezone).dt.date()]
     seen = events.with_columns(seen=pl.sum("count").over(*day, "source"))
     return seen.filter(
         pl.col("source") == pl.col("source").sort_by("seen", "source").last().over(day)

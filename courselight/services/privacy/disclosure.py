@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from courselight.i18n import N_
-from courselight.practice.quizzes.plan import Mode
+from courselight.practice.quizzes.modes import Mode
 from courselight.services.access import Viewer
 from courselight.services.freshness import course_now
 from courselight.services.privacy.holdings import Row

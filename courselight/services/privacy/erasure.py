@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, delete, exists, or_, select, update
 from sqlalchemy.orm import Session
@@ -31,7 +32,13 @@ _HOLDS_NOBODY = "read_question_upload"
 _AT_ONCE = 5000
 
 
-def erase_person(site: Site, person_id: int, admin: str | None = None) -> int:
+class Asker(NamedTuple):
+    """Whom the log names for an erasure."""
+
+    admin: str | None  # None on the command line
+
+
+def erase_person(site: Site, person_id: int, asker: Asker | None = None) -> int:
     """From every course of their platform, whole or not at all. Gives the erasure's number."""
     with site.database.write() as session:
         person = get_person(session, person_id)
@@ -39,7 +46,8 @@ def erase_person(site: Site, person_id: int, admin: str | None = None) -> int:
         course_ids = withdraw(site, session, records)
         number = Bars(site, session, person.deployment_id).bar_people(records)
         _reset_cursors(session, course_ids, [one.lms_id for one in records])
-        record_act(site, session, Act.PERSON_ERASED, admin, person_id=person_id)
+        if asker:
+            record_act(site, session, Act.PERSON_ERASED, asker.admin, person_id=person_id)
         platform_id = platform_of(session, person.deployment_id)
         _drop_files(session, Upload.course_id.in_(course_ids) | (Upload.platform_id == platform_id))
         session.execute(delete(Person).where(Person.id.in_([one.id for one in records])))
@@ -47,19 +55,21 @@ def erase_person(site: Site, person_id: int, admin: str | None = None) -> int:
     return number
 
 
-def erase_course(
-    site: Site, course_id: int, admin: str | None = None, act: Act = Act.COURSE_ERASED
-) -> int:
-    """With the people who are in no other, whole or not at all. Gives the erasure's number."""
+def erase_course(site: Site, course_id: int, asker: Asker | None = None) -> int:
+    """With the people who are in no other, whole or not at all. Gives the erasure's number.
+
+    Retention has no `asker`. It logs for itself, and has other periods for the catalogue and files.
+    """
     with site.database.write() as session:
         course = lock_course(session, course_id)
         platform_id = platform_of(session, course.deployment_id)
         hold_arrivals(session, platform_id)
         number = Bars(site, session, course.deployment_id).bar_course(course)
-        record_act(site, session, act, admin, course_id=course_id)
-        _drop_from_catalogues(session, course)
+        if asker:
+            record_act(site, session, Act.COURSE_ERASED, asker.admin, course_id=course_id)
+            _drop_from_catalogues(session, course)
+            _drop_files(session, Upload.platform_id == platform_id)
         _drop_maps_learnt_from(session, course, platform_id)
-        _drop_files(session, Upload.platform_id == platform_id)
         members = session.scalars(select(Membership.person_id).filter_by(course_id=course_id)).all()
         queue_relearning(site, session, platform_id, [course.deployment_id])
         session.execute(delete(Course).filter_by(id=course_id))

@@ -1,4 +1,4 @@
-"""All that is held about a person or a course, as a zip file of spreadsheets and a guide to them."""
+"""All that is held about a person or a course, as a zip file of spreadsheets with a guide."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial

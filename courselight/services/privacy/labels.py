@@ -29,7 +29,9 @@ _LABELS: dict[str, tuple[str, _Lookup]] = {
     "question_id": ("question", lambda id, _: select(Question.excerpt).filter_by(id=id)),
     "version_id": (
         "question",
-        lambda id, _: select(Question.excerpt).join(QuestionVersion).filter_by(id=id),
+        lambda id, _: (
+            select(Question.excerpt).join(QuestionVersion).where(QuestionVersion.id == id)
+        ),
     ),
     "item": (
         "item_title",

@@ -26,8 +26,10 @@ from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
 from courselight.store.tables.warning_models import ModelChoice
 from courselight.store.tables.warnings import Prediction
 
-_COLLECTED = (EventWeek, ActivityDay, Submission, FinalGrade, AuditGroup, StyleScore)
-_DERIVED = (Prediction, PathFlag, StyleProfile)
+ONLY_FOR_ANALYSIS = (
+    *(EventWeek, ActivityDay, Submission, FinalGrade, AuditGroup, StyleScore),
+    *(Prediction, PathFlag, StyleProfile),
+)
 # For each result that covers a whole class: a table that shows the course has one, and its job.
 _CLASS_RESULTS = (
     (Prediction, "analyse_course"),
@@ -53,7 +55,7 @@ def withdraw(site: Site, session: Session, records: Sequence[Person]) -> list[in
 
     _queue_class_results(site, session, course_ids)
     queue_relearning(site, session, platform_id, {person.deployment_id for person in records})
-    for table in (*_COLLECTED, *_DERIVED):
+    for table in ONLY_FOR_ANALYSIS:
         session.execute(
             delete(table).where(table.course_id.in_(course_ids), table.person_id.in_(person_ids))
         )
@@ -63,8 +65,8 @@ def withdraw(site: Site, session: Session, records: Sequence[Person]) -> list[in
         if not set(report.person_ids).isdisjoint(person_ids):
             session.delete(report)
     for person in records:
-        for name, theirs in named_by_lms_id(person).items():
-            session.execute(delete(Base.metadata.tables[name]).where(theirs))
+        for name, named in named_by_lms_id(person).items():
+            session.execute(delete(Base.metadata.tables[name]).where(named))
     return course_ids
 
 

@@ -51,7 +51,7 @@ def export_person(site: Site, admin: Admin, person_id: int) -> ResponseReturnVal
 @for_admin()
 def erase_person(site: Site, admin: Admin, person_id: int) -> ResponseReturnValue:
     _require_confirmation()
-    return _erased(erasure.erase_person(site, person_id, admin.username))
+    return _erased(erasure.erase_person(site, person_id, erasure.Asker(admin.username)))
 
 
 @blueprint.get("/courses/<int:course>")
@@ -70,7 +70,7 @@ def export_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
 @for_admin()
 def erase_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
     _require_confirmation()
-    return _erased(erasure.erase_course(site, course, admin.username))
+    return _erased(erasure.erase_course(site, course, erasure.Asker(admin.username)))
 
 
 @blueprint.post("/lift")

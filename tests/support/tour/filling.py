@@ -72,12 +72,14 @@ def fill_site(app, folder, serve, *, say=str, students=16):
         "student": [
             *pages,
             f"{home}/practice/ask?q=prompt",
+            f"{home}/my-data/kinds/quizzes",
             f"{home}/quizzes/link?key={keys['exercise']}",
         ],
         "instructor": [*questions, f"{home}/map/flagged"],
         "canvas instructor": [f"/courses/{canvas.ours.id}/canvas"],
         "admin": [
             "/admin/jobs/older-than/5",
+            f"/admin/people/{student.person_id}",
             "/admin/privacy/log/older-than/5",
             "/admin/privacy/retention/courses?months=12",
         ],
