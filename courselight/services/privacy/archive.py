@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import date
 from io import TextIOWrapper
-from itertools import chain
+from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -15,11 +15,12 @@ from courselight.services.site import Site
 from courselight.services.spreadsheets import as_text
 
 _IN_MEMORY = 4 << 20  # bytes
+_ROWS_AT_ONCE = 5000
 _CHUNK = 64 << 10
 
 
 class Archive:
-    """Add a file, then pass on `written()`: so no query ever waits for a slow download."""
+    """The bytes that its methods yield are the file. After `open` or `add`, ask for `written`."""
 
     def __init__(self, site: Site) -> None:
         folder = str(site.settings.data_dir)
@@ -42,7 +43,7 @@ class Archive:
         self.names.append(name)
         self._zip.writestr(name, content)
 
-    def add_table(self, name: str, rows: Iterable[Row]) -> None:
+    def add_table(self, name: str, rows: Iterable[Row]) -> Iterator[bytes]:
         """As CSV in which a spreadsheet runs nothing. Without rows, there is no file."""
         rest = iter(rows)
         if (first := next(rest, None)) is None:
@@ -50,7 +51,11 @@ class Archive:
         with TextIOWrapper(self.open(name), "utf-8-sig", newline="") as file:
             writer = csv.writer(file, quoting=csv.QUOTE_ALL)
             writer.writerow(first)
-            writer.writerows(map(_cell, row.values()) for row in chain([first], rest))
+            some = [first]
+            while some:
+                writer.writerows(map(_cell, row.values()) for row in some)
+                yield from self.written()
+                some = list(islice(rest, _ROWS_AT_ONCE))
 
     def written(self) -> Iterator[bytes]:
         self._pending.seek(0)

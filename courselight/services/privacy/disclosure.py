@@ -4,7 +4,7 @@ It tells no more than the other pages do: no unreleased mark, nothing worked out
 answer that an exam may ask for, and nothing that staff wrote for staff.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -13,7 +13,7 @@ from courselight.i18n import N_
 from courselight.practice.quizzes.modes import Mode
 from courselight.services.access import Viewer
 from courselight.services.freshness import course_now
-from courselight.services.privacy.holdings import Row
+from courselight.services.privacy.holdings import Holding, Row
 from courselight.services.questions.bank import usable_questions
 from courselight.services.quizzes.disclosure import EVERYTHING, released
 from courselight.services.site import Site
@@ -75,6 +75,10 @@ class Disclosure:
             "quiz_attempt_questions": self._attempt_question,
             "scores": lambda row: _only(row, "column_id", "sent_value", "sent_at"),
         }
+
+    def rows(self, holding: Holding, site: Site) -> Iterator[Row]:
+        if rule := self.rules.get(holding.table.name):
+            yield from filter(None, map(rule, holding.rows(site)))
 
     def _submission(self, row: Row) -> Row | None:
         if row["released_at"] and row["released_at"] <= self._course_now:

@@ -5,7 +5,6 @@ from functools import partial
 from mimetypes import guess_extension
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from courselight.i18n import _
 from courselight.services.privacy import looks
@@ -24,7 +23,7 @@ from courselight.services.site import Site
 from courselight.store.tables.images import Image
 from courselight.store.tables.looks import Act
 
-Reader = Callable[[Session, Holding], Iterable[Row]]
+Reader = Callable[[Holding, Site], Iterable[Row]]
 
 
 def export_person(site: Site, person_id: int, admin: str | None) -> Iterator[bytes]:
@@ -40,7 +39,8 @@ def export_person(site: Site, person_id: int, admin: str | None) -> Iterator[byt
     def chunks() -> Iterator[bytes]:
         with Archive(site) as archive:
             yield from add_holdings(site, archive, holdings_of_person(records))
-            add_looks(archive, [one for each in records for one in looks.looks_at(site, each.id)])
+            seen = [one for each in records for one in looks.looks_at(site, each.id)]
+            yield from add_looks(archive, seen)
             yield from finish(site, archive, about)
 
     return chunks()
@@ -72,19 +72,18 @@ def add_holdings(
     site: Site,
     archive: Archive,
     holdings: Sequence[Holding],
-    read: Reader = lambda session, holding: holding.rows(session),
+    read: Reader = Holding.rows,
 ) -> Iterator[bytes]:
+    labelled = labeller(site)
     for holding in holdings:
-        with site.database.read() as session:
-            rows = map(labeller(session), read(session, holding))
-            archive.add_table(_file_name(holding.kind, holding.table.name), rows)
-        yield from archive.written()
+        rows = map(labelled, read(holding, site))
+        yield from archive.add_table(_file_name(holding.kind, holding.table.name), rows)
 
 
-def add_looks(archive: Archive, entries: Iterable[looks.Entry]) -> None:
+def add_looks(archive: Archive, entries: Iterable[looks.Entry]) -> Iterator[bytes]:
     columns = ("at", "who", "role", "what", "course")
     rows = ({column: getattr(entry, column) for column in columns} for entry in entries)
-    archive.add_table(_file_name(KIND_OF_TABLE["looks"], "looks"), rows)
+    return archive.add_table(_file_name(KIND_OF_TABLE["looks"], "looks"), rows)
 
 
 def finish(

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, LargeBinary, Table, and_, or_, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, LargeBinary, Table, and_, or_, select, tuple_
 
 from courselight.services.privacy.inventory import KINDS, Kind
 from courselight.services.recommendations.listings import IS_THE_COURSE
+from courselight.services.site import Site
 from courselight.store.migrate import declared_schema
 from courselight.store.ownership import of_course, of_people
 from courselight.store.tables.canvas import CanvasEvent
@@ -20,13 +20,13 @@ from courselight.store.tables.recommendations import ListedEnrolment, Listing, R
 
 Row = dict[str, Any]
 
-# Locks, queues, a search index, unread files, and the log of looks, which has a file of its own.
+# Locks, queues, a search index, unread files, and the lists of whom a look at a class covered.
 MACHINERY = frozenset(
     {"canvas_turns", "jobs", "indexed_questions", "question_features", "upload_chunks"}
     | {"audiences", "audience_members"}
 )
 _SECRETS = ("sealed", "token_hash", "seed")
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,28 @@ class Holding:
     table: Table
     which: ColumnElement[bool]
 
-    def rows(self, session: Session) -> Iterator[Row]:
-        """Without secrets and files, and with a row for each entry of a packed one."""
-        columns = (one for one in self.table.c if not one.name.startswith(_SECRETS))
-        query = select(*(one for one in columns if not isinstance(one.type, LargeBinary)))
-        ordered = query.where(self.which).order_by(*self.table.primary_key)
-        for row in session.execute(ordered, execution_options={"yield_per": _ROWS_AT_ONCE}):
-            yield from _unpacked(row._asdict())
+    def rows(self, site: Site) -> Iterator[Row]:
+        """Without secrets and files, and with a row for each entry of a packed one.
+
+        Read page by page, so that a slow download keeps no connection.
+        """
+        key = list(self.table.primary_key)
+        shown = [
+            one
+            for one in self.table.c
+            if not (one.name.startswith(_SECRETS) or isinstance(one.type, LargeBinary))
+        ]
+        names = [one.name for one in shown]
+        first = select(*shown, *key).where(self.which).order_by(*key).limit(_ROWS_AT_ONCE)
+        query = first
+        while True:
+            with site.database.read() as session:
+                page = session.execute(query).all()
+            for row in page:
+                yield from _unpacked(dict(zip(names, row, strict=False)))
+            if len(page) < _ROWS_AT_ONCE:
+                return
+            query = first.where(tuple_(*key) > tuple(page[-1][len(shown) :]))
 
 
 def holdings_of_person(records: Sequence[Person], course_id: int | None = None) -> list[Holding]:

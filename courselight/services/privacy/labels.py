@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import Select, func, select
-from sqlalchemy.orm import Session
 
 from courselight.services.privacy.holdings import Row
+from courselight.services.site import Site
 from courselight.store.tables.activity import Assessment, Item
 from courselight.store.tables.courses import Course, Person
 from courselight.store.tables.grades import GradeColumn
@@ -44,17 +44,18 @@ _LABELS: dict[str, tuple[str, _Lookup]] = {
 }
 
 
-def labeller(session: Session) -> Callable[[Row], Row]:
+def labeller(site: Site) -> Callable[[Row], Row]:
     @cache
     def label(column: str, id: object, course_id: int | None) -> str | None:
-        return None if id is None else session.scalar(_LABELS[column][1](id, course_id))
+        with site.database.read() as session:
+            return session.scalar(_LABELS[column][1](id, course_id))
 
     def labelled(row: Row) -> Row:
         result, course_id = {}, row.get("course_id")
         for column, value in row.items():
             result[column] = value
             if column in _LABELS:
-                result[_LABELS[column][0]] = label(column, value, course_id)
+                result[_LABELS[column][0]] = value and label(column, value, course_id)
         return result
 
     return labelled

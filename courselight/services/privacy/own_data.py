@@ -6,9 +6,6 @@ Other courses have their own page, because an LMS may let a teacher open one cou
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
-
-from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
@@ -84,17 +81,14 @@ def own_kind(site: Site, viewer: Viewer, key: str) -> OwnKind:
 
 
 def own_export(site: Site, viewer: Viewer) -> Iterator[bytes]:
+    course, disclosure = viewer.course, _disclosure(site, viewer)
     about = _(
         "What is held about you in %s, and beside your courses. For what is left out, or for all "
         "your courses at once, ask your institution's Courselight admin or privacy officer."
     )
-    with site.database.read() as session:
-        disclosure = Disclosure(site, session, viewer)
     with Archive(site) as archive:
-        read = partial(_disclosed, disclosure)
-        yield from exports.add_holdings(site, archive, _holdings(site, viewer), read)
-        exports.add_looks(archive, looks.looks_at(site, viewer.person_id, viewer.course.id))
-        course = viewer.course
+        yield from exports.add_holdings(site, archive, _holdings(site, viewer), disclosure.rows)
+        yield from exports.add_looks(archive, looks.looks_at(site, viewer.person_id, course.id))
         yield from exports.finish(site, archive, about % course.title, course.id, HELD_BACK)
 
 
@@ -103,21 +97,20 @@ def _holdings(site: Site, viewer: Viewer) -> list[Holding]:
         return holdings_of_person([get_person(session, viewer.person_id)], viewer.course.id)
 
 
-def _kinds(site: Site, viewer: Viewer, holdings: list[Holding], shown: int) -> list[OwnKind]:
-    kept, kinds = retention_in_words(site, viewer.course.id), dict[Kind, OwnKind]()
+def _disclosure(site: Site, viewer: Viewer) -> Disclosure:
     with site.database.read() as session:
-        disclosure, labelled = Disclosure(site, session, viewer), labeller(session)
-        for holding in holdings:
-            kind, rows = holding.kind, list(_disclosed(disclosure, session, holding))
-            own = kinds.setdefault(
-                kind, OwnKind(kind, kept[kind.keeping], HELD_BACK.get(kind.key), [])
-            )
-            if rows:
-                last = [labelled(row) for row in rows[::-1][:shown]]
-                own.samples.append(Sample(holding.table.name, len(rows), last))
+        return Disclosure(site, session, viewer)
+
+
+def _kinds(site: Site, viewer: Viewer, holdings: list[Holding], shown: int) -> list[OwnKind]:
+    kept, disclosure = retention_in_words(site, viewer.course.id), _disclosure(site, viewer)
+    kinds = {
+        kind: OwnKind(kind, kept[kind.keeping], HELD_BACK.get(kind.key), [])
+        for kind in (holding.kind for holding in holdings)
+    }
+    labelled = labeller(site)
+    for holding in holdings:
+        if rows := list(disclosure.rows(holding, site)):
+            last = [labelled(row) for row in rows[::-1][:shown]]
+            kinds[holding.kind].samples.append(Sample(holding.table.name, len(rows), last))
     return list(kinds.values())
-
-
-def _disclosed(disclosure: Disclosure, session: Session, holding: Holding) -> Iterator[Row]:
-    if rule := disclosure.rules.get(holding.table.name):
-        yield from filter(None, map(rule, holding.rows(session)))

@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from courselight.services.history.bundle_import import import_bundle
+from courselight.services.privacy import holdings
 from courselight.services.privacy.disclosure import WHOLLY_HELD_BACK, Disclosure
 from courselight.services.privacy.erasure import erase_course, erase_person
 from courselight.services.privacy.exports import export_course, export_person
@@ -38,6 +39,7 @@ NAME_NO_STUDENT = {
     *("concept_edits", "link_edits", "run_profiles", "course_maps", "audiences"),
     *("warning_models", "warning_model_files", "warning_model_choices"),
     *("retention_periods", "deletion_notices", "kept_courses"),
+    *("secret_marks", "pulses", "request_counts"),
 }
 ERASED_BY_HAND = {"class_reports", "feeds", "uploads", "upload_chunks", "looks"}
 # What an opted-out student needs in order to practise, sit quizzes and be graded, or said or chose.
@@ -151,7 +153,8 @@ def test_opting_out_leaves_only_what_practice_and_grades_need(tour, full_site, s
     assert not any(student.id in report.person_ids for report in reports)
 
 
-def test_exports_have_every_row_and_no_secret(tour, full_site, student):
+def test_exports_have_every_row_and_no_secret(tour, full_site, student, monkeypatch):
+    monkeypatch.setattr(holdings, "_ROWS_AT_ONCE", 40)
     site, course = full_site, tour.cast.course
     packed = {"event_weeks", "activity_days", "rankings"}
     for which, chunks in (

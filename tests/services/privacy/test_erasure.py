@@ -32,7 +32,7 @@ from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.lms import student, teacher
 from tests.support.moodle_logs import view, write_log
 from tests.support.privacy import ADMIN, tables_naming
-from tests.support.recommendations import import_catalogue, work
+from tests.support.recommendations import work, zipped
 from tests.support.site import sqlite_only
 
 
@@ -110,7 +110,7 @@ def test_an_unread_file_is_deleted_and_a_later_one_leaves_them_out(site, tmp_pat
     course = make_course(site, starts_at=None, ends_at=None)
     uploader = viewer_of(site, enrol(site, course, Role.INSTRUCTOR))
     ada, other = (enrol(site, course, lms_id=lms_id) for lms_id in ("5", "6"))
-    clicks = [view("14/10/24, 09:30:05"), view("14/10/24, 09:29:05", 6, "Bo Reed")]
+    clicks = [view("2024-10-14 09:30:05"), view("2024-10-14 09:29:05", 6, "Bo Reed")]
     log = write_log(tmp_path / "log.csv", clicks).read_bytes()
     upload_activity(site, uploader, "log.csv", BytesIO(log), "UTC")
     assert tables_naming(site, "Ada Quill") == {"upload_chunks"}
@@ -152,7 +152,9 @@ def test_a_ranking_already_being_made_leaves_them_out(site, monkeypatch):
         return train(*arguments)
 
     monkeypatch.setattr(ranking, "train", erasing_meanwhile)
-    import_catalogue(site, course.deployment_id)
+    administration.upload_bundle(site, course.deployment_id, "catalogue.zip", zipped())
+    run_due_jobs(site, only=["read_uploaded_catalogue"])
+    ranking.rank_courses(site, course.deployment_id)
     assert {one.learner for one in rows(site, Ranking)} == {f"other-{n}" for n in range(6)}
 
 

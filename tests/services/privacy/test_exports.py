@@ -9,6 +9,7 @@ from courselight.adapters.bundle.tables import read_table
 from courselight.cli import main, people
 from courselight.roles import Role
 from courselight.services.history.bundle_import import import_archive
+from courselight.services.privacy import holdings
 from courselight.services.privacy.exports import export_course
 from courselight.services.privacy.opting import opt_out
 from courselight.services.quizzes.papers import hand_in
@@ -81,8 +82,9 @@ def test_an_exam_tells_nothing_until_it_is_released(app, site, clock):
 
 
 def test_a_mark_is_in_a_students_download_once_released_and_in_an_admins_always(
-    app, site, clock, tmp_path
+    app, site, clock, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr(holdings, "_ROWS_AT_ONCE", 1)  # so that every key is paged by
     clock.now = START + timedelta(days=38)
     course = analysed_course(site, write_class(tmp_path / "class", name="=Fictional({})"))
     student, teacher = member(site, course, "3"), enrol(site, course, Role.INSTRUCTOR, name="Tess")
@@ -94,6 +96,7 @@ def test_a_mark_is_in_a_students_download_once_released_and_in_an_admins_always(
     whole, own = tables_of(files_of(reply.data)), own_tables(app, student)
     assert (whole["submissions"][0]["score"], own["submissions"][0]["score"]) == ("37.5", "")
     assert (whole["follow_ups"][0]["text"], "follow_ups" in own) == ("'+Private", False)
+    assert len(own["activity_days"]) == len(own["event_weeks"]) == 38
     assert own["people"][0]["name"] == "'=Fictional(3)"
     assert [row["role"] for row in own["looks"]] == ["Admin", "Instructor"]
     assert "Tess" in text_of(client_of(app, student).get(f"/courses/{course.id}/my-data"))

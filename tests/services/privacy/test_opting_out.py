@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from courselight.practice.quizzes.terms import Release
 from courselight.roles import Role
 from courselight.services.grades.marking import update_scores
 from courselight.services.link_targets import PRACTICE
@@ -58,7 +59,7 @@ def test_a_student_who_opts_out_is_neither_collected_nor_called_inactive(
     assert not rows(site, ActivityDay, person_id=student.person_id)
     assert not rows(site, Submission, person_id=student.person_id)
     teacher = client_of(app, enrol(site, course, Role.INSTRUCTOR))
-    assert "1 student has opted out" in text_of(teacher.get(f"{home}/students/"))
+    assert "1 student has opted out" in text_of(teacher.get(f"{home}/students"))
     page = text_of(teacher.get(f"{home}/students/{student.person_id}"))
     assert "Opted out of analysis" in page
     assert not any(word in page for word in ("Too little", "Active weeks", "Work so far"))
@@ -87,7 +88,7 @@ def test_they_still_practise_sit_exams_and_are_graded_but_teach_no_model(site):
     fill_unshuffled(site, room.course, 4)
     student = room.person()
     opt_out(site, student)
-    exam = room.exam(score_release="at_once")
+    exam = room.exam(score_release=Release.AT_ONCE)
     for target in (PRACTICE, f"quiz:{exam}"):
         stored(site, GradeColumn(course_id=room.course.id, target=target, label=target))
 
