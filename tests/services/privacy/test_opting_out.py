@@ -89,7 +89,7 @@ def test_they_still_practise_sit_exams_and_are_graded_but_teach_no_model(site):
     student = room.person()
     opt_out(site, student)
     exam = room.exam(score_release=Release.AT_ONCE)
-    for target in (PRACTICE, f"quiz:{exam}"):
+    for target in (PRACTICE, f"quiz/{exam}"):
         stored(site, GradeColumn(course_id=room.course.id, target=target, label=target))
 
     answer_rightly(site, student.membership, 2)
