@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 
+from courselight.text import cleaned
 from courselight.transport import is_secure
 
 
@@ -17,7 +18,7 @@ def _if_secure(url: str | None) -> str | None:
 
 
 Id = Annotated[str, StringConstraints(pattern=r"^[^\x00]+$", max_length=255)]
-Text = Annotated[str, AfterValidator(lambda text: text.replace("\0", "").strip()[:500])]
+Text = Annotated[str, AfterValidator(lambda text: cleaned(text).strip()[:500])]
 # We would send a token there, so an address without TLS counts as none.
 ServiceUrl = Annotated[str | None, AfterValidator(_if_secure)]
 

@@ -9,6 +9,7 @@ from requests import Response
 from courselight.errors import LastingError, PassingError
 from courselight.i18n import _
 from courselight.lti.messages import first_fault
+from courselight.text import cleaned
 from courselight.transport import asked_wait
 
 Parsed = TypeVar("Parsed")
@@ -48,4 +49,4 @@ def _platform_words(reply: Response) -> str:
     text = reply.text
     if "<html" in text[:500].lower():
         text = nh3.clean(text, tags=set(), clean_content_tags={"head", "script", "style", "nav"})
-    return "" if text == "[]" else " ".join(text.replace("\0", "").split())[:300]
+    return "" if text == "[]" else " ".join(cleaned(text).split())[:300]

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from courselight.clock import timezone_names
 from courselight.lti.vocabulary import CANVAS
+from courselight.text import cleaned
 
 _STANDARD = {
     "context_id_history": "$Context.id.history",
@@ -41,7 +42,7 @@ class Variables:
 
     def __init__(self, custom: Mapping[str, object]) -> None:
         scalars = ((name, value) for name, value in custom.items() if isinstance(value, str | int))
-        texts = ((name, str(value).replace("\0", "").strip()) for name, value in scalars)
+        texts = ((name, cleaned(str(value)).strip()) for name, value in scalars)
         self._values = {name: text for name, text in texts if not text.startswith("$")}
 
     def text(self, name: str) -> str | None:

@@ -19,6 +19,7 @@ from courselight.store.tables.insights import FlagReason, QuestionFlag
 from courselight.store.tables.practice import Answer, PracticeSession
 from courselight.store.tables.questions import Question, QuestionVersion
 from courselight.store.upsert import insert
+from courselight.text import cleaned
 
 LONGEST_NOTE = 500
 
@@ -43,7 +44,7 @@ def flag_question(
 ) -> None:
     """Flags the version that the viewer answered at this step of their own session."""
     viewer.require(Permission.PRACTISE, Feature.PRACTICE)
-    note = " ".join(note.replace("\0", "").split())
+    note = " ".join(cleaned(note).split())
     if len(note) > LONGEST_NOTE:
         raise InputError(_("Write at most %d characters.") % LONGEST_NOTE)
     if reason is FlagReason.OTHER and not note:

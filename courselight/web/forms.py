@@ -6,6 +6,7 @@ from flask import request
 from pydantic import BaseModel, ValidationError
 
 from courselight.errors import InputError
+from courselight.text import cleaned
 
 Form = TypeVar("Form", bound=BaseModel)
 
@@ -14,7 +15,7 @@ def read_form(model: type[Form]) -> Form:
     """Blank fields take their defaults. A fault is reported under the field's `title`."""
     values: dict[str, object] = {}
     for name, field in model.model_fields.items():
-        sent = [text.replace("\0", "") for text in request.form.getlist(name) if text.strip()]
+        sent = [text for text in map(cleaned, request.form.getlist(name)) if text.strip()]
         if get_origin(field.annotation) is list:
             values[name] = sent
         elif sent:

@@ -120,6 +120,7 @@ class Moodle:
         self.completed = {5: day(2)}
         self.log = known_log()
         self.inbox = []
+        self.name_of = "Person {}".format
 
     @staticmethod
     def hand_in(user, at, **changes):
@@ -194,7 +195,7 @@ class Moodle:
         return [
             {
                 "id": user,
-                "fullname": f"Person {user}",
+                "fullname": self.name_of(user),
                 "lastcourseaccess": self.visits.get(user, 0),
                 "groups": [{"id": self.groups[user]}] if user in self.groups else [],
             }

@@ -1,6 +1,7 @@
 """A fresh installation for each test, once on SQLite and once on PostgreSQL."""
 
 import shutil
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
@@ -55,15 +56,22 @@ def postgres_template(postgres):
     return postgres
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database_url(request, tmp_path):
+@contextmanager
+def fresh_database(request, folder):
+    """The URL of a migrated database, of the kind that is the fixture's parameter."""
     if request.param == "sqlite":
-        yield f"sqlite:///{shutil.copy(request.getfixturevalue('sqlite_template'), tmp_path)}"
+        yield f"sqlite:///{shutil.copy(request.getfixturevalue('sqlite_template'), folder)}"
         return
     server, name = request.getfixturevalue("postgres_template"), f"test_{uuid4().hex}"
     _on_server(server, f"CREATE DATABASE {name} TEMPLATE migrated STRATEGY FILE_COPY")
     yield f"{server}/{name}"
     _on_server(server, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    with fresh_database(request, tmp_path) as url:
+        yield url
 
 
 # For slow tests of something that does not depend on the database, such as a page's script.

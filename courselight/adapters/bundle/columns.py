@@ -11,6 +11,7 @@ from courselight.adapters.saved.table import SavedTable
 from courselight.adapters.saved.values import read_choices, read_flags, read_ids, read_numbers
 from courselight.i18n import _
 from courselight.records import schemas
+from courselight.text import UNWANTED
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Column:
 
 
 def _text(table: SavedTable, column: str) -> pl.Series:
-    return table.rows[column].cast(pl.String)
+    return table.rows[column].cast(pl.String).str.replace_all(UNWANTED, "")
 
 
 def _word(table: SavedTable, column: str) -> pl.Series:

@@ -12,6 +12,7 @@ from requests import Response
 
 from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.i18n import _
+from courselight.text import cleaned_json
 from courselight.transport import Transport, origin_of
 
 T = TypeVar("T")
@@ -112,7 +113,7 @@ class CanvasClient:
 
 def parsed(shape: type[T], reply: Response) -> T:
     try:
-        value: T = _reader(shape).validate_json(reply.content)  # type: ignore[arg-type]
+        value: T = _reader(shape).validate_json(cleaned_json(reply.content))  # type: ignore[arg-type]
     except ValidationError:  # whose text would quote the reply
         raise PassingError(_("Canvas's reply to %s was not understood.") % _path(reply)) from None
     return value

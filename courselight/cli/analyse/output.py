@@ -13,6 +13,8 @@ BUNDLE = click.Path(exists=True, file_okay=False, path_type=Path)
 # Text that a spreadsheet would run. Ids such as `-17`, `+4420` or `@ana` can call nothing, and are
 # left alone so that they still match their source.
 _FORMULA = r"^'*\s*(=|[+\-@].*[^\w.@\-])"
+# Where the list separator is a semicolon or a tab, a cell can also begin after one of those.
+_INNER_FORMULA = r'([;\t\r\n])([ "]*[=+\-@])'
 
 
 def _writable(context: click.Context, option: click.Parameter, file: Path) -> Path:
@@ -36,7 +38,7 @@ def report(progress: str) -> None:
 
 def write_csv(rows: pl.DataFrame, file: Path) -> None:
     """Write all of `rows` or nothing. A formula gets an apostrophe in front, so it stays text."""
-    text = pl.col(pl.String)
+    text = pl.col(pl.String).str.replace_all(_INNER_FORMULA, "$1'$2")
     safe = pl.when(text.str.contains(f"(?s){_FORMULA}")).then("'" + text).otherwise(text)
     content = rows.with_columns(safe.name.keep()).write_csv(float_scientific=False).encode()
     try:

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from courselight.text import cleaned
+
 # "gaps-0-options-2-text" is the field "text" of the third option of the first gap.
 _ROW = r"([a-z_]+)-([0-9]{1,3})-"
 _PATH = re.compile(rf"(?:{_ROW}){{0,2}}(?P<name>[a-z_]+)")
@@ -25,7 +27,7 @@ class Sheet:
                     if path[: row.end()] not in made:
                         made[path[: row.end()]] = owner.add(row[1])
                     owner = made[path[: row.end()]]
-                owner[found["name"]] = text.replace("\0", "").replace("\r\n", "\n")
+                owner[found["name"]] = cleaned(text).replace("\r\n", "\n")
         return sheet
 
     def __getitem__(self, name: str) -> str:

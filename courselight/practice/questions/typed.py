@@ -8,6 +8,7 @@ from random import Random
 from courselight.errors import InputError
 from courselight.i18n import N_, _
 from courselight.practice.questions.base import Blank, Response
+from courselight.text import cleaned
 
 LONGEST_ANSWER = 1000
 
@@ -39,7 +40,7 @@ class Typed(Blank):
     def judge(self, text: str) -> Verdict: ...
 
     def take(self, sent: Sequence[str], random: Random) -> Response:
-        text = sent[0].replace("\0", "").strip() if sent else ""
+        text = cleaned(sent[0]).strip() if sent else ""
         if len(text) > LONGEST_ANSWER:
             raise InputError(_("An answer can have at most %d characters.") % LONGEST_ANSWER)
         return {"text": text} if text else {}

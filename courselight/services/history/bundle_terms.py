@@ -11,6 +11,7 @@ import polars as pl
 from courselight.adapters.bundle.tables import Bundle
 from courselight.errors import InputError
 from courselight.i18n import N_, _
+from courselight.text import UNWANTED
 
 _NO_OUTCOMES = N_("nobody has the outcome pass or fail")
 _NO_DATES = N_("no dates")
@@ -31,12 +32,12 @@ class BundleCourse:
 def finished_courses(folder: Path, now: datetime) -> tuple[list[BundleCourse], dict[str, int]]:
     """With a count of the other courses, by the reason to leave them out."""
     bundle = Bundle(folder)
-    listed = _without_nul(bundle.table("courses"), "title", "series")
+    listed = bundle.table("courses").with_columns(pl.col("series").str.replace_all(UNWANTED, ""))
     tables = {
         "enrolments": bundle.table("enrolments").drop("name"),  # history needs nobody's name
         **{name: bundle.table(name, required=False) for name in ("items", "assessments")},
         **{name: bundle.of_students(name) for name in ("submissions", "events")},
-        "groups": _without_nul(bundle.of_students("groups"), "attribute", "value"),
+        "groups": bundle.of_students("groups"),
     }
     if any("\0" in id for id in (*listed["course"], *tables["enrolments"]["learner"].unique())):
         raise InputError(_("%s has an id with a NUL character in it.") % folder)
@@ -79,8 +80,3 @@ def _dates(row: dict[str, Any], tables: dict[str, pl.DataFrame]) -> tuple[dateti
     if end is None and start and row["length_days"]:
         end = start + timedelta(days=row["length_days"])
     return start, end or max(moments, default=None)
-
-
-def _without_nul(rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
-    """PostgreSQL cannot hold this character in text."""
-    return rows.with_columns(pl.col(*columns).str.replace_all("\0", "", literal=True))

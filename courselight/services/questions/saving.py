@@ -20,6 +20,7 @@ from courselight.services.questions.bank import in_bank, lock_bank, new_key
 from courselight.services.questions.images import store_pictures
 from courselight.services.site import Site
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
+from courselight.text import cleaned
 
 LONGEST_KEY = LONGEST_TITLE = 255
 _EXCERPT_LENGTH = 200
@@ -105,7 +106,7 @@ def details_of(question: Question) -> Details:
 
 
 def tidy_title(title: str) -> str:
-    title = " ".join(title.replace("\0", "").split())
+    title = " ".join(cleaned(title).split())
     if not 0 < len(title) <= LONGEST_TITLE:
         raise InputError(_("A topic needs a title of at most %d characters.") % LONGEST_TITLE)
     return title
@@ -131,7 +132,7 @@ class Prepared:
             "words": " ".join(map(to_plain, texts_of(entry.content))).casefold(),
         }
         if "name" in columns:
-            name = columns["name"].replace("\0", "")
+            name = cleaned(columns["name"])
             columns |= {"name": name, "folded_name": name.casefold()}
         return cls(entry.key, tidy_title(entry.topic), stored_form(entry.content), columns)
 

@@ -15,6 +15,7 @@ from courselight.services.quizzes.learning import learn_from
 from courselight.services.quizzes.presenting import Posed, posed
 from courselight.services.site import Site
 from courselight.store.tables.quizzes import Attempt
+from courselight.text import cleaned
 
 _MOST_FIELDS = 2 * MOST_PARTS
 _LONGEST_ANSWER = 120_000  # characters in all: the most gaps, each filled to its limit
@@ -87,5 +88,5 @@ def _filled(sent: Fields) -> dict[str, list[str]]:
     size = sum(len(name) + len(text) for name, texts in sent.items() for text in texts)
     if len(sent) > _MOST_FIELDS or size > _LONGEST_ANSWER:
         raise InputError(_("That answer is too long to save."))
-    texts = {name: [text.replace("\0", "") for text in sent[name]] for name in sent}
+    texts = {name: [cleaned(text) for text in sent[name]] for name in sent}
     return {name: given for name, given in texts.items() if any(given) and name.isalnum()}

@@ -27,6 +27,7 @@ from courselight.services.uploads.time_shift import shift_from_stored
 from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.uploads import Upload
+from courselight.text import cleaned
 
 
 def read_activity_upload(site: Site, course_id: int, upload_id: int) -> None:
@@ -128,4 +129,4 @@ def _name_strangers(site: Site, course_id: int, names: Mapping[str, str]) -> Non
     strangers = select(Person).join(Membership).filter_by(course_id=course_id, role=Role.UNKNOWN)
     with site.database.write() as session:
         for person in session.scalars(strangers.where(Person.name.is_(None))):
-            person.name = names.get(person.lms_id, "").replace("\0", "") or None
+            person.name = cleaned(names.get(person.lms_id, "")) or None

@@ -15,6 +15,7 @@ from courselight.services.site import Site
 from courselight.services.uploads.chunks import delete_chunks, write_chunks
 from courselight.store.tables.jobs import Job, JobState
 from courselight.store.tables.uploads import Upload, UploadState
+from courselight.text import cleaned
 
 _LONGEST_NAME = 200
 _MOST_SHOWN = 10
@@ -53,7 +54,7 @@ class Inbox:
         """Store the file and queue its job."""
         if not name:
             raise InputError(_("Choose a file first."))
-        shown = PureWindowsPath(name.replace("\0", "")).name[-_LONGEST_NAME:]
+        shown = PureWindowsPath(cleaned(name)).name[-_LONGEST_NAME:]
         upload = Upload(
             **vars(self), name=shown, options=dict(options or {}), created_at=site.now()
         )

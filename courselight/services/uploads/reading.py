@@ -17,6 +17,7 @@ from courselight.i18n import _
 from courselight.services.site import Site
 from courselight.services.uploads.chunks import delete_chunks, read_chunks
 from courselight.store.tables.uploads import Upload, UploadChunk, UploadState
+from courselight.text import cleaned
 
 FILE_KEPT_FOR = timedelta(days=1)
 REPORT_KEPT_FOR = timedelta(days=30)
@@ -54,7 +55,7 @@ def read_upload(site: Site, upload_id: int, read: Reader) -> None:
     except PassingError:
         raise
     except CourselightError as error:
-        _record(site, upload_id, state=UploadState.FAILED, error=str(error).replace("\0", ""))
+        _record(site, upload_id, state=UploadState.FAILED, error=cleaned(str(error)))
     else:
         if isinstance(result, Question):
             _record(site, upload_id, state=UploadState.ASKING, question=result.asked)

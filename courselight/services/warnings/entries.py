@@ -13,13 +13,14 @@ from courselight.services.freshness import course_now
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.follow_ups import Action, FollowUp
+from courselight.text import cleaned
 
 LONGEST_TEXT = 2000
 
 
 def typed_text(text: str, longest: int = LONGEST_TEXT) -> str:
     """Counted as the browser counts it, with one character for a line break."""
-    text = text.replace("\0", "").replace("\r\n", "\n").strip()
+    text = cleaned(text).replace("\r\n", "\n").strip()
     if len(text) > longest:
         raise InputError(
             _("That is %(length)d characters long. Shorten it to %(longest)d.")

@@ -21,6 +21,10 @@ class Cast:
     canvas: Canvas
     moodle: Moodle
 
+    @property
+    def home(self):
+        return f"/courses/{self.course.id}"
+
     def clients(self, app):
         signed_in = {role: client_of(app, member) for role, member in self.members.items()}
         return signed_in | {"admin": admin_client(app), "public": app.test_client()}

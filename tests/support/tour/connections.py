@@ -1,14 +1,21 @@
 """The tour's three LMSs: a plain LTI platform, a Moodle and a Canvas."""
 
+from dataclasses import asdict
+from html import escape
 from itertools import count
+from urllib.parse import urlsplit
 
 from flask import request
 
 from courselight.lti.vocabulary import CLAIM, GRADES_CLAIM, TOOL_CONFIGURATION
+from courselight.roles import Role
+from courselight.text import cleaned
 from tests.support import moodle as fake_moodle
 from tests.support.canvas import Canvas, with_a_class
-from tests.support.factories import member
+from tests.support.factories import enrol, member
+from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.lms import ASSISTANT, INSTRUCTOR, LIS, Lms, claims_of
+from tests.support.tour.submitting import send
 
 ROLES = {
     "instructor": INSTRUCTOR,
@@ -18,7 +25,7 @@ ROLES = {
 }
 
 
-def registered_lms(site, serve, say):
+def registered_lms(site, serve, admin, say):
     """It also offers Dynamic Registration, as a new client each time."""
     lms, numbers = Lms(site, serve), count()
     configuration = {
@@ -35,7 +42,9 @@ def registered_lms(site, serve, say):
         return request.json | answer
 
     lms.app.get("/configuration", endpoint="configuration")(lambda: configuration)
-    return lms.register(name=say("Platform"))
+    details = {name: value for name, value in asdict(lms.details).items() if isinstance(value, str)}
+    send(admin, "/admin/platforms/", **details | {"name": say("Platform")})
+    return lms.register()
 
 
 def launch_claims(lms, role, say):
@@ -52,6 +61,15 @@ def launch_staff(app, lms, say):
     return {role: member(lms.site, role) for role in ROLES}
 
 
+def refuse_roster(app, lms, say):
+    """Leaves a failed job, in the LMS's own words."""
+    lms.replies[urlsplit(lms.details.token_url).path] = [(say("LMS error"), 400)]
+    lms.launch(
+        app.test_client(), launch_claims(lms, "instructor", say) | lms.services(), follow=False
+    )
+    run_due_jobs(lms.site, only=["read_roster"], tolerate_failures=True)
+
+
 def connected_canvas(site, serve, say):
     canvas = with_a_class(Canvas(site, serve))
     canvas.course["name"] = say("Canvas course")
@@ -59,13 +77,16 @@ def connected_canvas(site, serve, say):
         enrolment["user"]["name"] = say(f"Canvas user {enrolment['user_id']}")
     for key, assignment in canvas.assignments.items():
         assignment["name"] = say(f"Canvas assignment {key}")
-    canvas.install(admin_token=True, title=canvas.course["name"])
+    canvas.install(admin_token=True, title=cleaned(canvas.course["name"]))
     canvas.connect()
     return canvas
 
 
 def connected_moodle(site, serve, say):
     moodle = fake_moodle.served(serve)
-    moodle.course["fullname"] = say("Moodle course")
-    moodle.ours = fake_moodle.connected_course(site, moodle, title=moodle.course["fullname"])
+    moodle.course["fullname"] = escape(say("Moodle course"))
+    moodle.name_of = lambda user: say(f"Moodle user {user}")
+    moodle.ours = fake_moodle.connected_course(site, moodle, title=cleaned(say("Moodle course")))
+    moodle.teacher = enrol(site, moodle.ours, Role.INSTRUCTOR, lms_id=str(fake_moodle.TEACHER))
+    queue_job(site, "sync_course", course_id=moodle.ours.id)
     return moodle

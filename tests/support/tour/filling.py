@@ -9,18 +9,18 @@ from sqlalchemy import select
 from courselight.analytics.styles.vocabulary import DIMENSIONS
 from courselight.services.access import current_students
 from courselight.services.features import Feature
-from courselight.services.jobs import leases
 from courselight.services.sources import connect_source
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.recommendations import Listing
+from courselight.text import cleaned
 from tests.support.clients import admin_client, client_of
 from tests.support.factories import make_course, rows
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.styles import score_file
 from tests.support.tour import connections, practising, simulated
 from tests.support.tour.cast import Cast
-from tests.support.tour.submitting import send
+from tests.support.tour.submitting import file_name, send
 from tests.support.warnings import change, predictions
 
 _ANALYSES = ["refresh_maps", "refresh_styles", "queue_indexing", "queue_knowledge_reports"]
@@ -29,22 +29,24 @@ _ANALYSES = ["refresh_maps", "refresh_styles", "queue_indexing", "queue_knowledg
 def fill_site(app, folder, serve, *, say=str, students=16):
     """`say(label)` gives what a user writes, such as for the label "Topic 1" or "Note"."""
     site = app.extensions["site"]
-    lms = connections.registered_lms(site, serve, say)
+    admin = admin_client(app)
+    lms = connections.registered_lms(site, serve, admin, say)
     staff = connections.launch_staff(app, lms, say)
     (course,) = rows(site, Course, id=staff["instructor"].course_id)
-    teacher, admin = client_of(app, staff["instructor"]), admin_client(app)
+    teacher = client_of(app, staff["instructor"])
     bundle = simulated.write_term(folder / "running", site.now(), say, students, weeks_in=9)
     _set_up(site, course, teacher, bundle, say)
     student, *classmates = _most_urgent_first(site, course)
     change(site, Person, {"id": student.person_id}, email="student@example.edu")
     own = client_of(app, student)
 
-    questions = practising.write_questions(site, course, say)
+    questions = practising.write_questions(site, course, lambda label: cleaned(say(label)))
     practising.practise_for_weeks(site, course, [student, *classmates])
     keys = practising.set_quizzes(site, course, teacher, say)
     practising.classmates_take_quizzes(site, classmates, keys)
     pages = practising.practise_each_type(site, course, own, say)
-    pages += practising.take_quizzes(site, course, own, keys, say)
+    attempts = practising.take_quizzes(site, course, own, keys, say)
+    marked = attempts[0].rpartition("/")[2]
     home = f"/courses/{course.id}"
     send(
         teacher, f"{home}/quizzes/{keys['running']}/extensions", person=student.person_id, minutes=5
@@ -64,18 +66,23 @@ def fill_site(app, folder, serve, *, say=str, students=16):
     concept = {"title": say("Concept"), "concept_class": "key_point"}
     questions.append(send(teacher, f"{home}/map/concepts", **concept))
     _leave_uploads(site, teacher, home, say)
-    _fail_a_job(site, course, say)
+    connections.refuse_roster(app, lms, say)
     _announce_deletions(site, admin, lms, say)
 
     members = {"student": student, **staff, "canvas instructor": canvas.teacher}
     unlinked = {
         "student": [
             *pages,
+            *attempts,
             f"{home}/practice/ask?q=prompt",
             f"{home}/my-data/kinds/quizzes",
             f"{home}/quizzes/link?key={keys['exercise']}",
         ],
-        "instructor": [*questions, f"{home}/map/flagged"],
+        "instructor": [
+            *questions,
+            f"{home}/map/flagged",
+            f"{home}/quizzes/{keys['marked']}/results/{marked}",
+        ],
         "canvas instructor": [f"/courses/{canvas.ours.id}/canvas"],
         "admin": [
             "/admin/jobs/older-than/5",
@@ -132,7 +139,7 @@ def _add_past_term(site, admin, lms, folder, say):
     """It is large enough for the course map to find key weeks."""
     simulated.write_term(folder, site.now(), say, students=80, weeks_in=30)
     archive = simulated.zipped({file.name: file.read_bytes() for file in folder.iterdir()})
-    file = (archive, f"{say('Bundle file')}.zip")
+    file = (archive, file_name(say("Bundle file"), "zip"))
     send(admin, "/admin/past-terms/bundles", platform=lms.platform.id, file=file)
     run_due_jobs(site, only=["import_uploaded_bundle"])
 
@@ -142,7 +149,7 @@ def _add_catalogue(site, course, admin, teacher, own, say):
         one.lms_id for one in rows(site, Person, deployment_id=course.deployment_id) if one.lms_id
     ]
     archive = simulated.catalogue(site.now(), say, course.lms_id or course.context_id, learners)
-    file = (archive, f"{say('Catalogue file')}.zip")
+    file = (archive, file_name(say("Catalogue file"), "zip"))
     send(admin, f"/admin/recommendations/{course.deployment_id}/bundles", file=file)
     run_due_jobs(site, only=["read_uploaded_catalogue", "rank_courses"])
     home, (*_, pinned, saved) = f"/courses/{course.id}", rows(site, Listing)
@@ -156,7 +163,7 @@ def _leave_uploads(site, teacher, home, say):
     sheet = pl.DataFrame(
         {
             "type": "true/false",
-            "question": [say("Imported prompt"), "No answer"],
+            "question": [cleaned(say("Imported prompt")), "No answer"],
             "answer": ["true", None],
         }
     )
@@ -172,13 +179,8 @@ def _leave_uploads(site, teacher, home, say):
     )
 
 
-def _fail_a_job(site, course, say):
-    queue_job(site, "read_roster", course_id=course.id)
-    leases.fail(site, leases.claim_next(site, leases.Kinds(["read_roster"])), say("Job error"))
-
-
 def _file(text, name, extension):
-    return BytesIO(text.encode()), f"{name}.{extension}"
+    return BytesIO(text.encode()), file_name(name, extension)
 
 
 def _announce_deletions(site, admin, lms, say):
@@ -186,7 +188,7 @@ def _announce_deletions(site, admin, lms, say):
     (deployment,) = rows(site, Deployment, platform_id=lms.platform.id)
     long_ago = site.now() - timedelta(days=1000)
     dates = dict.fromkeys(("starts_at", "ends_at", "set_up_at", "created_at"), long_ago)
-    make_course(site, deployment, title=say("Old course"), **dates)
-    kept = make_course(site, deployment, title=say("Kept course"), **dates)
+    make_course(site, deployment, title=cleaned(say("Old course")), **dates)
+    kept = make_course(site, deployment, title=cleaned(say("Kept course")), **dates)
     send(admin, "/admin/privacy/retention/courses", months=24)
     send(admin, f"/admin/privacy/retention/courses/{kept.id}")

@@ -146,11 +146,14 @@ def take_quizzes(site, course, client, keys, say):
     for attempt in drills:
         form = page_of(client.get(attempt)).select_one(f"form[action='{attempt}/1']")
         send(client, form["action"], **answer_to(form, say("Answer")).to_dict(False))
+    finished = send(client, f"{quizzes}/self-test", topics=topics, length=20)
+    send(client, f"{finished}/hand-in")
     self_test = send(client, f"{quizzes}/self-test", topics=topics, length=3)
     return [
         marked,
         *sheets[len(TYPES) :],
         f"{running}?at={len(TYPES) + 1}",
+        finished,
         self_test,
         *drills,
         f"{drills[0]}/1",

@@ -42,6 +42,11 @@ def answer_to(form, text):
     return fields
 
 
+def file_name(name, extension):
+    """As a browser writes it. A backslash would make a folder of what stands before it."""
+    return f"{name}.{extension}".translate({34: "%22", 10: "%0A", 13: "%0D", 92: None})
+
+
 def send(client, url, **fields):
     """Posts what must be accepted, and gives the URL that it leads to."""
     reply = client.post(url, data=fields)

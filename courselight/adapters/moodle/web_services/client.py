@@ -14,6 +14,7 @@ from courselight.adapters.moodle.web_services.needs import Function, lacking
 from courselight.adapters.moodle.web_services.replies import Failure, SiteInfo
 from courselight.errors import CourselightError, LastingError, NotTakenError, PassingError
 from courselight.i18n import _
+from courselight.text import cleaned_json
 from courselight.transport import Transport, asked_wait
 
 Shape = TypeVar("Shape")
@@ -55,7 +56,7 @@ class Client:
         try:
             if _EXCEPTION.match(body):
                 raise _error_for(function, Failure.model_validate_json(body))
-            parsed: Shape = _parser(shape).validate_json(body)
+            parsed: Shape = _parser(shape).validate_json(cleaned_json(body))
         except ValidationError:
             # Often a proxy's page. What it holds is not shown, as it may be students' data.
             raise PassingError(_("Moodle's reply to %s makes no sense.") % function) from None

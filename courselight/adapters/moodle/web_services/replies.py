@@ -8,9 +8,11 @@ from typing import Annotated
 import nh3
 from pydantic import AfterValidator, BaseModel, Field
 
+from courselight.text import cleaned
+
 
 def _plain(markup: str) -> str:
-    return " ".join(unescape(nh3.clean(markup.replace("</", " </"), tags=set())).split())
+    return " ".join(cleaned(unescape(nh3.clean(markup.replace("</", " </"), tags=set()))).split())
 
 
 Text = Annotated[str, AfterValidator(_plain)]

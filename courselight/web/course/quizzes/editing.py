@@ -16,6 +16,7 @@ from courselight.services.quizzes import editing
 from courselight.services.quizzes.catalogue import find_quiz
 from courselight.services.site import Site
 from courselight.store.tables.quizzes import Quiz
+from courselight.text import cleaned
 from courselight.web.course.quizzes.area import blueprint, for_authors
 from courselight.web.forms import read_form
 from courselight.web.notices import redirect_with_notice
@@ -66,7 +67,7 @@ def _read_plan() -> Plan:
             if not 0 <= count <= MOST_QUESTIONS:
                 raise InputError(_("Draw from 0 to %d questions from a topic.") % MOST_QUESTIONS)
             if count:
-                plan.draws[name.removeprefix(_DRAW).replace("\0", "")] = count
+                plan.draws[cleaned(name.removeprefix(_DRAW))] = count
     return plan
 
 
