@@ -19,8 +19,7 @@ from courselight.web.app import create_app
 from tests.support import moodle as fake_moodle
 from tests.support.clients import client_of, page_of
 from tests.support.jobs import queue_job, run_due_jobs
-from tests.support.site import fresh_database
-from tests.support.tour import connections, simulated, toured_site
+from tests.support.tour import connections, simulated
 from tests.support.tour.awkward import (
     CORE,
     TAG,
@@ -45,7 +44,7 @@ SHOWN = {
     "insights.staff.questions": {"Flag", "Prompt"},
     "jobs.index": {"LMS error"},
     "next_courses.mine": {"Listing", "Category", "Description"},
-    "practice.step": {"Prompt", "Answer", "Note praise", "Ribosome", "Prophase", "Disc", "CO"},
+    "practice.step": {"Prompt", "Answer", "Note explanation", "Ribosome", "Prophase", "Disc", "CO"},
     "progress.mine": {"Assessment", "Correction", "Item"},
     "question_files.download": {"Topic", "Question name", "Prompt", "Option", "Explanation"},
     "question_files.index": {"Question file"},
@@ -61,11 +60,9 @@ SHOWN = {
 }
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
-def tour(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("awkward")
-    with fresh_database(request, folder) as url, toured_site(url, folder, say=awkward) as tour:
-        yield tour
+@pytest.fixture
+def tour(awkward_tour):
+    return awkward_tour
 
 
 def formulas_in(text):

@@ -125,7 +125,10 @@ def switch(site: Site, admin: Admin, platform_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:platform_id>/approve")
 @for_admin()
 def approve(site: Site, admin: Admin, platform_id: int) -> ResponseReturnValue:
-    platforms.approve_deployment(site, platform_id, read_form(DeploymentForm).deployment_id)
+    try:
+        platforms.approve_deployment(site, platform_id, read_form(DeploymentForm).deployment_id)
+    except InputError as error:
+        return _page(site, platform_id, approval_error=str(error)), 400
     return _back_to(platform_id, _("Approved. Its next launch will work."))
 
 
@@ -139,7 +142,10 @@ def withdraw(site: Site, admin: Admin, platform_id: int) -> ResponseReturnValue:
 @blueprint.post("/<int:platform_id>/remove")
 @for_admin()
 def remove(site: Site, admin: Admin, platform_id: int) -> ResponseReturnValue:
-    platforms.remove_platform(site, platform_id, confirmed_name=request.form.get("confirm", ""))
+    try:
+        platforms.remove_platform(site, platform_id, confirmed_name=request.form.get("confirm", ""))
+    except InputError as error:
+        return _page(site, platform_id, removal_error=str(error)), 400
     return redirect_with_notice(url_for(".index"), _("Removed, with all its data."))
 
 

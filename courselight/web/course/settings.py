@@ -21,6 +21,7 @@ from courselight.web.areas import Tab
 from courselight.web.forms import read_form
 from courselight.web.guards import for_course, shows
 from courselight.web.notices import redirect_with_notice
+from courselight.web.searches import redirect_to_results, searched_words
 
 blueprint = Blueprint("settings", __name__, url_prefix="/settings")
 tabs = [Tab(90, N_("Settings"), "settings.form")]
@@ -49,12 +50,11 @@ def form(site: Site, viewer: Viewer) -> ResponseReturnValue:
 @blueprint.post("/")
 @for_instructors
 def save(site: Site, viewer: Viewer) -> ResponseReturnValue:
-    chosen = None
     try:
         chosen = settings.CourseSettings(**dict(read_form(SettingsForm)))
         settings.save_settings(site, viewer, chosen)
     except InputError as error:
-        return _page(site, viewer, chosen, str(error)), 400
+        return _page(site, viewer, str(error)), 400
     first_time = viewer.course.set_up_at is None
     return redirect_with_notice(url_for("home.welcome" if first_time else ".form"), _("Saved."))
 
@@ -87,11 +87,17 @@ def send_grades(site: Site, viewer: Viewer) -> ResponseReturnValue:
 @for_instructors
 @shows(Act.CLASS_LIST)
 def people(site: Site, viewer: Viewer) -> ResponseReturnValue:
-    search = request.args.get("search", "")
+    search = searched_words()
     listed = members.list_members(site, viewer, search)
     return render_template(
         "settings/people.html", members=listed, search=search, is_unlimited=is_unlimited
     )
+
+
+@blueprint.post("/people/search")
+@for_instructors
+def find(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    return redirect_to_results(".people")
 
 
 @blueprint.post("/people/<int:person_id>")
@@ -108,18 +114,13 @@ def read_roster(site: Site, viewer: Viewer) -> ResponseReturnValue:
     return redirect_with_notice(url_for(".people"), _("The roster is being read."))
 
 
-def _page(
-    site: Site,
-    viewer: Viewer,
-    chosen: settings.CourseSettings | None = None,
-    error: str | None = None,
-) -> str:
+def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
     today = site.now().astimezone(viewer.course.zone).date()
     stored = settings.settings_of(viewer, today)
     with site.database.read() as session:
         return render_template(
             "settings/form.html",
-            settings=chosen or stored,
+            settings=stored,
             error=error,
             weeks=settings.weeks_on_offer(stored, today),
             timezones=timezone_names(),

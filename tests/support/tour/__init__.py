@@ -45,7 +45,7 @@ class Tour:
 
 
 @contextmanager
-def toured_site(database_url, folder, **options):
+def toured_site(database_url, folder, clock=None, **options):
     """Its LMSs and mail server run on loopback meanwhile. `options` are those of `fill_site`."""
     settings = Settings(data_dir=folder, database_url=database_url, port=free_port())
     with closing(Database(database_url)) as database, ExitStack() as servers:
@@ -54,7 +54,7 @@ def toured_site(database_url, folder, **options):
             return f"http://127.0.0.1:{servers.enter_context(serving(app, port))}"
 
         migrate(database)
-        site = Site(settings, database, Vault(secret_from(folder / "secret")), Clock())
+        site = Site(settings, database, Vault(secret_from(folder / "secret")), clock or Clock())
         site = with_mail(site)
         mailbox = servers.enter_context(mail_server(site))
         app = create_app(site)

@@ -16,6 +16,7 @@ from courselight.store.tables.looks import Act
 from courselight.web.course.warnings.area import blueprint, for_staff
 from courselight.web.guards import shows
 from courselight.web.notices import redirect_with_notice
+from courselight.web.searches import redirect_to_results, searched_words
 
 
 @blueprint.get("")
@@ -28,9 +29,15 @@ def this_week(site: Site, viewer: Viewer) -> str:
 @blueprint.get("/all")
 @for_staff
 def everyone(site: Site, viewer: Viewer) -> str:
-    search = request.args.get("name", "")
+    search = searched_words()
     found = students.class_list(site, viewer, search, request.args.get("page", 1, int))
     return render_template("warnings/everyone.html", found=found, search=search)
+
+
+@blueprint.post("/all")
+@for_staff
+def find(site: Site, viewer: Viewer) -> ResponseReturnValue:
+    return redirect_to_results(".everyone")
 
 
 @blueprint.get("/contacted")

@@ -21,6 +21,7 @@ from tests.support.warnings import (
     analysed_course,
     connected_course,
     predictions,
+    press,
     rank,
     write_class,
 )
@@ -91,10 +92,17 @@ def test_a_name_may_be_missing_or_look_like_markup(site, folder, visit, name, sh
 
 
 @sqlite_only
-def test_the_class_is_searched_without_regard_to_case_or_accents(site, course, visit):
+def test_the_class_is_searched_without_regard_to_case_or_accents(app, site, course):
+    teacher = client_of(app, enrol(site, course, Role.INSTRUCTOR))
+
+    def search(words):
+        reply = press(teacher, f"/courses/{course.id}/students/all", "Find", search=words)
+        assert "NUNEZ" not in reply.request.url
+        return reply
+
     enrol(site, course, name="Bo Núñez")
-    assert names(visit(course, "/all?name=NUNEZ+bo")) == ["Bo Núñez"]
-    assert "No student has that name" in text_of(visit(course, "/all?name=%25"))
+    assert names(search("NUNEZ bo")) == ["Bo Núñez"]
+    assert "No student has that name" in text_of(search("%"))
 
 
 @sqlite_only
