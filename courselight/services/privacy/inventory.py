@@ -241,7 +241,7 @@ KINDS = (
     Kind(
         key="opt_outs",
         title=N_("Opting out of analysis"),
-        holds=N_("That a person opted out, and when."),
+        holds=N_("That a person opted out, and when. Their ids outlast their courses for it."),
         purpose=N_("To keep them out of every analysis, in later courses too."),
         source=N_("Chosen in Courselight."),
         tables=("opt_outs",),

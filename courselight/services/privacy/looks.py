@@ -105,7 +105,7 @@ def record_act(
 ) -> None:
     """An export, or an erasure that is about to be made. `admin` is None outside the console."""
     look = Look(at=site.now(), act=act, admin=admin, student_id=person_id)
-    if act in (Act.COURSE_ERASED, Act.COURSE_EXPIRED):
+    if act is Act.COURSE_ERASED:
         look.erased_course = session.get_one(Course, course_id).title
     elif course_id:
         look.course_id = course_id
@@ -114,6 +114,11 @@ def record_act(
             look.audience_id = _audience(session, course_id, sorted(session.scalars(everyone)))
     session.add(look)
     session.flush()
+
+
+def record_expiry(site: Site, course_title: str) -> None:
+    with site.database.write() as session:
+        session.add(Look(at=site.now(), act=Act.COURSE_EXPIRED, erased_course=course_title))
 
 
 def looks_at(
@@ -219,7 +224,6 @@ def _who(row: Any) -> tuple[str, str]:
 
 def _whom(row: Any) -> str:
     if row.act in ABOUT_ONE:
-        return str(row.student or _("Someone since erased"))
-    if row.size is None:
-        return ""
-    return ngettext("%d person in sight", "%d people in sight", row.size) % row.size
+        return row.student or _("Someone since erased")
+    size: int | None = row.size
+    return "" if size is None else ngettext("%d person in sight", "%d people in sight", size) % size

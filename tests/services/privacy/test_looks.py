@@ -1,7 +1,7 @@
 import pytest
 
 from courselight.roles import Role
-from courselight.services.privacy.erasure import erase_course, erase_person
+from courselight.services.privacy.erasure import Asker, erase_course, erase_person
 from courselight.services.privacy.looks import (
     ACT_NAMES,
     looks_at,
@@ -90,8 +90,7 @@ def test_only_the_entry_for_its_erasure_outlives_a_course(site, course, teacher)
     record_look(site, teacher, Act.CLASS_LIST)
     with site.database.write() as session:
         record_act(site, session, Act.COURSE_EXPORTED, "ada", course_id=course.id)
-        record_act(site, session, Act.COURSE_ERASED, "ada", course_id=course.id)
     assert [one.who for one in looks_at(site, sam)] == ["ada", "Tess Teacher"]
-    erase_course(site, course.id)
+    erase_course(site, course.id, Asker("ada"))
     (entry,) = read_log(site, "", None, 9)
     assert (entry.who, entry.what, entry.course) == ("ada", "Erased a course", "Botany")
