@@ -1,7 +1,7 @@
 """One running installation: what every service is given."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,12 +41,15 @@ def open_site(settings: Settings) -> Site:
             "would be lost with this machine's disk. Make one with: openssl rand -hex 32"
         )
     database = Database(settings.database)
-    try:
-        migrate(database)
-        vault = Vault(secret or _generated_secret(settings, database))
-        require_own_secret(database, vault)
-    except OperationalError as error:
-        raise PassingError(f"Cannot open the database: {error.orig}") from None
+    with ExitStack() as on_failure:
+        on_failure.callback(database.close)
+        try:
+            migrate(database)
+            vault = Vault(secret or _generated_secret(settings, database))
+            require_own_secret(database, vault)
+        except OperationalError as error:
+            raise PassingError(f"Cannot open the database: {error.orig}") from None
+        on_failure.pop_all()
     return Site(settings, database, vault)
 
 

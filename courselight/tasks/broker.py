@@ -5,6 +5,7 @@ So a message that is lost, late or repeated does no harm, and a queue needs to h
 
 import logging
 from contextlib import suppress
+from fcntl import LOCK_EX, flock
 from typing import Any
 
 from celery import Celery
@@ -99,6 +100,12 @@ def prepare_broker(settings: Settings) -> None:
         return
     if not settings.broker.startswith(_SQLITE):
         raise InputError(f"COURSELIGHT_BROKER_URL must start with redis://, rediss:// or {_SQLITE}")
+    with (settings.data_dir / "broker.lock").open("w") as lock:
+        flock(lock, LOCK_EX)  # `worker` and `scheduler` may be started together
+        _create_sql_broker(settings)
+
+
+def _create_sql_broker(settings: Settings) -> None:
     try:
         _on_sql_broker(settings, "PRAGMA journal_mode = WAL")
     except DatabaseError as error:
