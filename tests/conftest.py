@@ -6,6 +6,7 @@ from hypothesis import settings
 pytest_plugins = [
     "tests.support.servers",
     "tests.support.browser",
+    "tests.support.databases",
     "tests.support.lms",
     "tests.support.privacy",
     "tests.support.shared",

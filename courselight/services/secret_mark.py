@@ -10,6 +10,10 @@ from courselight.store.upsert import insert
 from courselight.vault import Vault
 
 
+def mark_of(vault: Vault) -> str:
+    return vault.key_for("marking the database").hex()
+
+
 def is_marked(database: Database) -> bool:
     with database.read() as session:
         return session.scalar(select(SecretMark.id)) is not None
@@ -17,7 +21,7 @@ def is_marked(database: Database) -> bool:
 
 def require_own_secret(database: Database, vault: Vault) -> None:
     """The first secret to open a database becomes its own."""
-    ours = vault.key_for("marking the database").hex()
+    ours = mark_of(vault)
     if not is_marked(database):
         with database.write() as session:
             if sealed := session.scalar(select(ToolKey.sealed_pem).limit(1)):

@@ -29,7 +29,7 @@ _A_DAY_IN_MS = 86_400_000
 def migrate(database: Database) -> None:
     """Safe when several processes start together: one migrates while the others wait."""
     declared_schema()  # a row can be stored only once the tables that it refers to are known
-    with database.engine.connect() as connection:
+    with patient_connection(database) as connection:
         if stored_revision(connection) == revisions()[-1]:
             return
     with changing_schema(database) as connection:

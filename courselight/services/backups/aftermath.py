@@ -20,6 +20,7 @@ from courselight.store.tables.platforms import Invitation
 from courselight.store.tables.practice import Answer, PracticeSession
 from courselight.store.tables.quizzes import Attempt, Quiz
 from courselight.store.tables.reminders import Subscription
+from courselight.store.tables.retention import DeletionNotice
 from courselight.store.tables.sessions import AdminSession, LaunchSession
 from courselight.store.upsert import insert
 
@@ -34,8 +35,9 @@ class HeldBack:
 
 
 def settle(session: Session, made_at: datetime, now: datetime) -> HeldBack:
-    # Since the backup these may have been ended, used up or withdrawn.
-    for table in (LaunchSession, AdminSession, Invitation, CanvasTurn):
+    # Since the backup these may have been ended, used up or withdrawn. A deletion that is still
+    # due is announced afresh.
+    for table in (LaunchSession, AdminSession, Invitation, CanvasTurn, DeletionNotice):
         session.execute(delete(table))
     _hand_back_jobs(session)
     held = HeldBack(_hold_messages(session), _hold_grades(session, made_at, now))

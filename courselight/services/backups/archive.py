@@ -17,6 +17,7 @@ import polars as pl
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from courselight.errors import InputError
+from courselight.services.secret_mark import mark_of
 from courselight.store.copying.blocks import Block, Contents, block_schema
 from courselight.store.migrate import revisions, schema_at
 from courselight.vault import Vault, sync_folder
@@ -47,7 +48,7 @@ class Manifest(_Origin):
         return sum(map(sum, self.blocks.values()))
 
     def belongs_to(self, secret: str) -> bool:
-        return _mark(secret) == self.secret_mark
+        return mark_of(Vault(secret)) == self.secret_mark
 
 
 def write_archive(
@@ -69,7 +70,7 @@ def write_archive(
             version=version("courselight"),
             revision=contents.revision,
             made_at=made_at,
-            secret_mark=_mark(secret),
+            secret_mark=mark_of(Vault(secret)),
             holds_secret=with_secret,
             last_ids=dict(contents.last_ids),
             blocks=blocks,
@@ -169,7 +170,3 @@ def _is_backup(file: Path) -> bool:
 
 def _member(table: str, number: int) -> str:
     return f"{table}/{number:06}.parquet"
-
-
-def _mark(secret: str) -> str:
-    return Vault(secret).key_for("marking backups").hex()

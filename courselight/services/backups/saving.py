@@ -1,20 +1,20 @@
 """Taking a backup."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-import polars.selectors as cs
-
 from courselight.clock import Clock, system_clock
-from courselight.errors import InputError, LastingError
+from courselight.errors import InputError
 from courselight.services.backups.archive import Manifest, write_archive
+from courselight.services.secret_mark import mark_of
 from courselight.services.site import existing_secret, secret_file
 from courselight.settings import Settings
 from courselight.store.copying.blocks import Block
 from courselight.store.copying.whole import snapshot
 from courselight.store.database import Database
+from courselight.store.tables.monitoring import SecretMark
 from courselight.vault import Vault
 
 
@@ -33,7 +33,7 @@ def back_up(
         with snapshot(database) as contents:
             return write_archive(
                 file,
-                replace(contents, blocks=_sealed_with(Vault(secret), contents.blocks)),
+                replace(contents, blocks=_belonging_to(Vault(secret), contents.blocks)),
                 made_at=made_at,
                 secret=secret,
                 with_secret=settings.secret is None if with_secret is None else with_secret,
@@ -49,19 +49,12 @@ def existing_database(settings: Settings) -> Database:
     return database
 
 
-def _sealed_with(vault: Vault, blocks: Iterator[Block]) -> Iterator[Block]:
+def _belonging_to(vault: Vault, blocks: Iterator[Block]) -> Iterator[Block]:
     """A backup that names the wrong secret would look whole until the day that it is needed."""
-    tried = opened = False
     for block in blocks:
-        for column in [] if opened else block.rows.select(cs.starts_with("sealed_") & cs.string()):
-            for sealed in column.drop_nulls().tail(1):
-                tried = True
-                with suppress(LastingError):
-                    vault.decrypt(sealed)
-                    opened = True
+        if block.table == SecretMark.__tablename__ and block.rows["mark"][0] != mark_of(vault):
+            raise InputError(
+                "This database was written with another secret, so no backup was made. "
+                "Run this with the service's own COURSELIGHT_SECRET or data folder."
+            )
         yield block
-    if tried and not opened:
-        raise InputError(
-            "This database was written with another secret, so no backup was made. "
-            "Run this with the service's own COURSELIGHT_SECRET or data folder."
-        )

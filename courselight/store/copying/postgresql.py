@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from time import sleep
 from typing import cast
 
 import polars as pl
@@ -127,10 +128,14 @@ def _names(schema: MetaData) -> dict[str, list[str]]:
 def has_other_users(database: Database) -> bool:
     """Only under our own role, which leaves out the server's monitoring."""
     database.close()
+    others = text(
+        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+        "AND usename = current_user AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+    )
     with patient_connection(database) as connection:
-        others = text(
-            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
-            "AND usename = current_user AND backend_type = 'client backend' "
-            "AND pid <> pg_backend_pid()"
-        )
-        return bool(connection.scalar(others))
+        for _look in range(20):  # a connection that was just closed is listed a little longer
+            with connection.begin():
+                if not connection.scalar(others):
+                    return False
+            sleep(0.05)
+    return True

@@ -25,9 +25,10 @@ def frozen(database: Database) -> Iterator[Connection]:
 
 def read(connection: Connection, table: Table) -> Iterator[pl.DataFrame]:
     schema = block_schema(table)
-    names = ", ".join(f'"{name}"' for name in schema)
+    # In brackets, because SQLite reads a quoted name that it does not know as a string.
+    names = ", ".join(f"[{name}]" for name in schema)
     lengths = [
-        f'coalesce(length("{name}"), 0)'
+        f"coalesce(length([{name}]), 0)"
         for name, kind in schema.items()
         if kind in (pl.String, pl.Binary)
     ]
@@ -45,11 +46,12 @@ def read(connection: Connection, table: Table) -> Iterator[pl.DataFrame]:
 
 
 def _frame(schema: pl.Schema, rows: list[tuple[Any, ...]]) -> pl.DataFrame:
-    columns = zip(schema.items(), zip(*rows, strict=True), strict=False)  # the last is the size
-    return pl.DataFrame([_series(name, kind, values) for (name, kind), values in columns])
+    # `zip(*rows)` would make an iterator for each row, and keep the garbage collector busy.
+    columns = ([row[place] for row in rows] for place in range(len(schema)))
+    return pl.DataFrame(list(map(_series, schema.names(), schema.dtypes(), columns)))
 
 
-def _series(name: str, kind: pl.DataType, values: tuple[Any, ...]) -> pl.Series:
+def _series(name: str, kind: pl.DataType, values: list[Any]) -> pl.Series:
     """SQLite lets a column hold anything. A value of another type is refused, never rounded."""
     if kind == pl.Datetime:
         times = pl.Series(name, values, pl.String)
