@@ -7,6 +7,7 @@ from zipfile import ZipFile, ZipInfo
 import polars as pl
 
 from courselight.adapters.bundle.columns import TABLES
+from courselight.adapters.bundle.trial import safe_to_read
 from courselight.adapters.saved.table import UNREADABLE
 from courselight.adapters.saved.zips import DAMAGE, USUAL_METHODS, open_zip
 from courselight.errors import InputError
@@ -24,7 +25,10 @@ def unpack_bundle(archive: Path, name: str, folder: Path) -> None:
     for file, piece in _pieces(archive, name):
         with (folder / file).open("ab") as unpacked:
             unpacked.write(piece)
-    for table in folder.glob("*.parquet"):
+    parquet = sorted(folder.glob("*.parquet"))
+    if not safe_to_read(parquet, MOST_ROWS):
+        raise InputError(_("%s holds a damaged Parquet file. Export it again.") % name)
+    for table in parquet:
         if _rows_in(table) > MOST_ROWS:
             cause = _("%(table)s in %(file)s has over %(rows)d million rows. Import fewer terms.")
             raise InputError(
