@@ -13,6 +13,7 @@ from courselight.services.lti import moodle_roles
 from courselight.services.lti.connections import connected_course, service_client
 from courselight.services.roster import Member, apply_roster
 from courselight.services.site import Site
+from courselight.services.sources import lock_course
 from courselight.store.tables.courses import Course, Membership, Person
 
 _IN_USE = timedelta(days=60)
@@ -32,6 +33,7 @@ def read_roster(site: Site, course_id: int) -> None:
             session.execute(this_course.values(roster_error=str(error)))
         raise
     with site.database.write() as session:
+        lock_course(session, course_id)
         memberships = select(Person.subject, Membership).join(Membership.person)
         known = dict(session.execute(memberships.where(Membership.course_id == course_id)).all())
         on_moodle = platform.product == MOODLE
