@@ -45,7 +45,7 @@ def write_simulated_bundle(
         syllabus = Syllabus(course, subject, start - timedelta(weeks=run * (weeks + 4)), weeks)
         numbers = range(place * students, (place + 1) * students)
         cohort = Cohort(syllabus, numbers, np.random.default_rng([seed, place]))
-        for name, rows in _known_at(now.astimezone(UTC), syllabus, cohort):
+        for name, rows in known_at(now.astimezone(UTC), syllabus, cohort):
             tables[name].append(rows)
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -54,7 +54,7 @@ def write_simulated_bundle(
     return [rows["course"].item() for rows in tables["courses"][:courses]]
 
 
-def _known_at(
+def known_at(
     now: datetime, syllabus: Syllabus, cohort: Cohort
 ) -> Iterator[tuple[str, pl.DataFrame]]:
     def once_past(column: str) -> pl.Expr:

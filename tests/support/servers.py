@@ -73,27 +73,33 @@ def postgres_program(name):
 
 
 def new_postgres(folder, port, *, durable):
-    """Makes an empty cluster in `folder`. Gives its server's command, and options for `Popen`."""
+    """Makes a cluster in `folder` if it has none. Gives its command, and options for `Popen`."""
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
     if user:
         shutil.chown(folder, user)
     quietly = {"user": user, "cwd": folder, "stdout": subprocess.DEVNULL}
     options = ["-U", "tests", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
-    subprocess.run([postgres_program("initdb"), "-D", "data", *options], check=True, **quietly)
+    if not Path(folder, "data").exists():
+        subprocess.run([postgres_program("initdb"), "-D", "data", *options], check=True, **quietly)
     server = [postgres_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-k", ""]
     return [*server, "-p", str(port), "-c", f"fsync={durable}"], quietly
 
 
 @contextmanager
-def postgres_server(*, durable=False):
-    """An empty PostgreSQL server. Gives its URL without a database name."""
+def postgres_in(folder, *, durable=False):
+    """A PostgreSQL server whose data stays in `folder`. Gives its URL without a database name."""
     port = free_port()
-    with tempfile.TemporaryDirectory() as folder:
-        server, quietly = new_postgres(folder, port, durable=durable)
-        with running(server, signal.SIGINT, stderr=subprocess.DEVNULL, **quietly):
-            url = f"postgresql://tests@127.0.0.1:{port}"
-            wait_until(lambda: psycopg.connect(f"{url}/postgres")).close()
-            yield url
+    server, quietly = new_postgres(folder, port, durable=durable)
+    with running(server, signal.SIGINT, stderr=subprocess.DEVNULL, **quietly):
+        url = f"postgresql://tests@127.0.0.1:{port}"
+        wait_until(lambda: psycopg.connect(f"{url}/postgres")).close()
+        yield url
+
+
+@contextmanager
+def postgres_server(*, durable=False):
+    with tempfile.TemporaryDirectory() as folder, postgres_in(folder, durable=durable) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")
@@ -102,12 +108,18 @@ def postgres():
         yield url
 
 
+@contextmanager
+def redis_server(folder):
+    port = free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with running(command, cwd=folder, stdout=subprocess.DEVNULL):
+        wait_until(lambda: socket.create_connection(("127.0.0.1", port))).close()
+        yield f"redis://127.0.0.1:{port}/0"
+
+
 @pytest.fixture
 def redis_url(tmp_path):
     if not shutil.which("redis-server"):
         pytest.skip("Redis is not installed")
-    port = free_port()
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with running(command, cwd=tmp_path, stdout=subprocess.DEVNULL):
-        wait_until(lambda: socket.create_connection(("127.0.0.1", port))).close()
-        yield f"redis://127.0.0.1:{port}/0"
+    with redis_server(tmp_path) as url:
+        yield url
