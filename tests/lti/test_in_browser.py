@@ -83,6 +83,7 @@ def test_field_report_1_platform_storage_keeps_a_session_with_no_cookie(
     expect(tool.get_by_role("heading", name="Set up this course")).to_be_hidden()
     fill_topic(site, rows(site, Course)[0], 2)
     tool.get_by_role("link", name="Practice").click()
+    expect(tool.get_by_role("heading", name="Practice", level=1)).to_be_focused()
     tool.get_by_role("button", name="Start practising").click()
     tool.get_by_label("Alpha").check()
     tool.get_by_role("button", name="Check answer").click()

@@ -42,6 +42,17 @@ def test_images_come_from_attached_files_and_data_addresses(read):
     assert len(file.pictures) == 2
 
 
+def test_an_image_without_a_description_is_imported_with_a_note(read):
+    def notes(alt):
+        image = f'<img src="data:image/png;base64,{b64encode(png()).decode()}" alt="{alt}">'
+        file = read(moodle("shortanswer", image, WORD))
+        assert only(file)
+        return "".join(file.notes)
+
+    assert "no description" in notes(" ")
+    assert notes("A red box") == ""
+
+
 def test_a_missing_image_stops_a_question_unless_it_is_in_the_feedback(read):
     image = '<img src="@@PLUGINFILE@@/gone.png">'
     assert "gone.png" in reason(read(moodle("shortanswer", image, WORD)))

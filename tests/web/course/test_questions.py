@@ -163,6 +163,15 @@ def test_gaps_are_written_in_the_text_and_renumbered_when_one_goes(editor):
     assert question.mark({"gaps": [{"text": "69"}, {"option": 0}]}) == 1
 
 
+def test_a_question_with_an_undescribed_image_is_saved_only_as_a_draft(editor):
+    upload = {"text_file": (BytesIO(make_image()), "shapes.png"), "new_topic": "Shapes"}
+    page = editor.press(editor.get("new/true_false"), "refresh", answer="true", **upload)
+    assert page_of(page).select_one("#preview img")["alt"] == "An image with no description"
+    assert "Describe each image" in page_of(editor.press(page, "save")).find(id="fault").text
+    assert editor.entries() == []
+    assert editor.press(page, "save", draft="on").status_code == 303
+
+
 def test_an_image_goes_into_its_field_and_is_served_without_a_session(app, editor, site):
     [question] = fill_topic(site, editor.course, 1)
     refused = editor.press(
