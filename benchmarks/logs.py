@@ -15,7 +15,7 @@ from courselight.adapters.activity_files import ReadingOptions, read_activity_fi
 from courselight.records.members import Member
 from courselight.records.streams import Stream
 from courselight.roles import Role
-from courselight.services.roster import apply_roster
+from courselight.services.courses.roster import apply_roster
 from courselight.services.site import open_site
 from courselight.services.sources import connect_source
 from courselight.services.sync.pages import receive

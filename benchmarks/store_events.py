@@ -14,11 +14,11 @@ from courselight.records.members import Member
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
 from courselight.roles import Role
-from courselight.services.roster import apply_roster
+from courselight.services.courses.roster import apply_roster
 from courselight.services.site import open_site
 from courselight.services.sources import connect_source
 from courselight.services.sync.pages import receive
-from courselight.services.weekly_activity import weekly_activity
+from courselight.services.warnings.weekly_activity import weekly_activity
 from courselight.settings import Settings
 from courselight.store.records import load_records
 from tests.support.factories import make_course

@@ -1,6 +1,7 @@
-"""What is taken out of people's text as it comes in. The rest is escaped on its way out."""
+"""People's text: what is taken out of it as it comes in, and how it is compared."""
 
 import re
+from unicodedata import combining, normalize
 
 # PostgreSQL cannot hold a NUL. An override of direction reverses the letters and digits that follow
 # it, our own too; right-to-left scripts need only the marks and isolates, which stay.
@@ -20,3 +21,8 @@ def cleaned_json(body: bytes) -> bytes:
     if _ESCAPED.search(body):
         body = _ESCAPED_OR_BACKSLASH.sub(rb"\1", body)
     return _ENCODED.sub(b"", body)
+
+
+def folded(text: str) -> str:
+    """So that "nunez" finds "Núñez", which neither database does by itself."""
+    return "".join(char for char in normalize("NFKD", text.casefold()) if not combining(char))

@@ -11,7 +11,7 @@ from werkzeug import Response
 from courselight.adapters.moodle.web_services.needs import Function
 from courselight.lti.deep_linking import TARGET_VARIABLE
 from courselight.lti.vocabulary import GRADES_CLAIM, MOODLE
-from courselight.services.link_targets import PRACTICE
+from courselight.services.courses.link_targets import PRACTICE
 from courselight.services.moodle.access import access_of, save_token
 from courselight.services.outbox.letters import Letter
 from courselight.services.outbox.posting import post

@@ -12,9 +12,10 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from courselight.errors import InputError, NotFoundError
+from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services import source_kinds
+from courselight.services.courses.locking import lock_course
 from courselight.services.jobs.queue import enqueue
 from courselight.services.site import Site
 from courselight.store.tables.activity import Feed, Source
@@ -118,14 +119,6 @@ def start_over(session: Session, source: Source) -> None:
     """Have the next sync read the source from its beginning."""
     source.revision += 1
     session.execute(update(Feed).filter_by(source_id=source.id).values(cursor=None))
-
-
-def lock_course(session: Session, course_id: int) -> Course:
-    """The course, whose data no other transaction writes until this one ends."""
-    course = session.get(Course, course_id, with_for_update={"key_share": True})
-    if course is None:
-        raise NotFoundError(_("There is no such course."))
-    return course
 
 
 def _checked(kind: str, settings: Mapping[str, Any]) -> dict[str, Any]:

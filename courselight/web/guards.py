@@ -16,8 +16,8 @@ from courselight.i18n import _, use_language
 from courselight.services import admins
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
+from courselight.services.launch_sessions import find_visit
 from courselight.services.privacy import looks
-from courselight.services.sessions import find_visit
 from courselight.services.site import Site
 from courselight.store.tables.looks import Act
 from courselight.store.tables.sessions import Admin

@@ -3,7 +3,7 @@
 from flask import url_for
 
 from courselight.services.access import Permission, Viewer
-from courselight.services.link_targets import PRACTICE, QUIZ, split_target
+from courselight.services.courses.link_targets import PRACTICE, QUIZ, split_target
 from courselight.web.navigation import course_tabs, may_open
 
 # For each kind of link target: its page, and the argument that takes the target's key.

@@ -24,9 +24,9 @@ from courselight.errors import CourselightError, PassingError
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
 from courselight.roles import Role
-from courselight.services.freshness import freshness
 from courselight.services.sources import SourceKind, connect_source, known_kinds
 from courselight.services.sync.course import sync_course
+from courselight.services.sync.freshness import freshness
 from courselight.store.records import load_records
 from courselight.store.tables.courses import Membership, Person
 from tests.support.factories import make_course

@@ -8,7 +8,7 @@ from sqlalchemy import update
 from courselight.lti.deep_linking import TARGET_VARIABLE
 from courselight.lti.vocabulary import DEEP_LINKING_CLAIM, GRADES_CLAIM
 from courselight.roles import Role
-from courselight.services.link_targets import link_choices
+from courselight.services.courses.link_targets import link_choices
 from courselight.services.practice.settings import practice_settings
 from courselight.services.quizzes.editing import set_released
 from courselight.services.quizzes.starting import start_quiz

@@ -10,8 +10,8 @@ from courselight.lti.course_roles import course_role
 from courselight.lti.vocabulary import CLAIM
 from courselight.roles import Role
 from courselight.services.access import visible_students
+from courselight.services.launch_sessions import find_visit
 from courselight.services.moodle.access import access_of, save_token
-from courselight.services.sessions import find_visit
 from courselight.store.tables.courses import Course, Membership
 from tests.support import moodle as fake
 from tests.support.clients import text_of

@@ -19,8 +19,8 @@ from flask import Flask, Response, abort, g, redirect, request
 
 from courselight.roles import Role
 from courselight.services.canvas import consent, settings
-from courselight.services.freshness import freshness
 from courselight.services.sync.course import sync_course
+from courselight.services.sync.freshness import freshness
 from courselight.store.records import load_records
 from courselight.store.tables.base import Base
 from courselight.store.tables.courses import Person

@@ -5,7 +5,7 @@ from uuid import uuid4
 from bs4 import BeautifulSoup
 
 from courselight.services import admins
-from courselight.services.sessions import open_session
+from courselight.services.launch_sessions import open_session
 from courselight.web import cookies
 
 PASSWORD = "a long enough password"

@@ -10,8 +10,8 @@ from sqlalchemy import select
 
 from courselight.practice.quizzes.plan import Allowance
 from courselight.services.practice.settings import add_exam_date
-from courselight.services.question_flags import flag_question
-from courselight.services.questions.importing import upload_questions
+from courselight.services.questions.flags import flag_question
+from courselight.services.questions.importing.uploading import upload_questions
 from courselight.services.quizzes.extensions import set_extension
 from courselight.services.quizzes.starting import start_quiz
 from courselight.services.uploads.activity import upload_activity

@@ -10,10 +10,10 @@ from courselight.practice.quizzes.plan import Plan
 from courselight.roles import Role
 from courselight.services.practice.settings import PracticeSettings, save_practice_settings
 from courselight.services.questions.saving import Entry, save_questions
-from courselight.services.quizzes.drills import check_answer
 from courselight.services.quizzes.editing import add_quiz
 from courselight.services.quizzes.papers import hand_in, save_answer
 from courselight.services.quizzes.starting import start_quiz
+from courselight.services.quizzes.turns import check_answer
 from courselight.store.tables.questions import Topic
 from tests.support.factories import enrol, make_course, viewer_of
 from tests.support.questions import make_question

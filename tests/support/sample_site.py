@@ -23,7 +23,7 @@ from courselight.services.practice.refitting import refit
 from courselight.services.practice.settings import add_exam_date
 from courselight.services.privacy.erasure import erase_person
 from courselight.services.privacy.looks import record_look
-from courselight.services.question_flags import flag_question
+from courselight.services.questions.flags import flag_question
 from courselight.services.questions.saving import add_questions
 from courselight.services.quizzes.starting import start_quiz
 from courselight.services.styles.scores import upload_scores

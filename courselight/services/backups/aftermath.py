@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, or_, select, update
 from sqlalchemy.orm import Session
 
+from courselight.services.courses.link_targets import PRACTICE, QUIZ
 from courselight.services.grades.columns import IS_WAITING
-from courselight.services.link_targets import PRACTICE, QUIZ
 from courselight.services.warnings.digests import digest_key
 from courselight.services.warnings.timing import monday_of
 from courselight.store.tables.canvas import CanvasTurn

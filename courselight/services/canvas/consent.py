@@ -19,10 +19,11 @@ from courselight.i18n import _
 from courselight.roles import Role
 from courselight.services.access import Permission, Viewer
 from courselight.services.canvas import courses, credentials
+from courselight.services.courses.locking import lock_course
 from courselight.services.jobs.queue import enqueue
 from courselight.services.lti.connections import connected_course
 from courselight.services.site import Site
-from courselight.services.sources import connect_source, disconnect_source, find_source, lock_course
+from courselight.services.sources import connect_source, disconnect_source, find_source
 from courselight.store.tables.canvas import CanvasSite, CanvasToken
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.transport import Transport

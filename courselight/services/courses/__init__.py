@@ -1,1 +1,1 @@
-"""What instructors set for their own course."""
+"""A course itself: its settings, calendar, members and links."""

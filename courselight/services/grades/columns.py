@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer, current_students
+from courselight.services.courses.link_targets import link_choices
 from courselight.services.jobs.queue import enqueue
-from courselight.services.link_targets import link_choices
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.grades import GradeColumn, Score

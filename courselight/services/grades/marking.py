@@ -7,15 +7,15 @@ from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
 from courselight.services.access import Viewer
+from courselight.services.courses.link_targets import PRACTICE, QUIZ, split_target
 from courselight.services.features import Feature, course_features
 from courselight.services.grades.columns import IS_WAITING, set_scores
 from courselight.services.jobs.queue import enqueue
-from courselight.services.link_targets import PRACTICE, QUIZ, split_target
+from courselight.services.launch_sessions import SESSION_LIFE
 from courselight.services.practice.settings import practice_settings
 from courselight.services.practice.topics import topic_titles
 from courselight.services.questions.bank import usable_questions
 from courselight.services.quizzes.scores import quiz_scores
-from courselight.services.sessions import SESSION_LIFE
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.grades import GradeColumn, Score

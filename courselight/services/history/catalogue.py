@@ -10,9 +10,9 @@ from courselight.clock import timezone_names
 from courselight.errors import LastingError, NotFoundError
 from courselight.i18n import _
 from courselight.records.catalogue import CatalogueCourse
-from courselight.services.history.paging import Paged, page_of
 from courselight.services.jobs.queue import enqueue
 from courselight.services.lms import LmsAccount, site_account
+from courselight.services.paging import Paged, page_of
 from courselight.services.privacy.bars import Bars, Ids
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course

@@ -8,14 +8,14 @@ from sqlalchemy.orm import Session
 from courselight.errors import CourselightError
 from courselight.i18n import _
 from courselight.records.streams import Stream
-from courselight.services.freshness import freshness
+from courselight.services.courses.locking import lock_course
 from courselight.services.history.catalogue import required_account
 from courselight.services.history.outcomes import decide_outcomes
 from courselight.services.jobs.attempts import report_progress
 from courselight.services.lms import FinalResult
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.services.sync.course import sync_course
+from courselight.services.sync.freshness import freshness
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.history import FinalGrade, PastCourse
 from courselight.store.tables.privacy import HAS_OPTED_OUT

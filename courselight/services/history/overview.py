@@ -8,13 +8,13 @@ from sqlalchemy import Select, func, or_, select
 from sqlalchemy.orm import Session, joinedload
 
 from courselight.i18n import _
+from courselight.services.courses.locking import lock_course
 from courselight.services.history.catalogue import queue_import
 from courselight.services.history.finished import finished_course_ids
 from courselight.services.history.outcomes import decide_outcomes
-from courselight.services.history.paging import Paged, page_of
 from courselight.services.jobs.queue import enqueue
+from courselight.services.paging import Paged, page_of
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.history import Origin, PastCourse
 from courselight.store.tables.jobs import Job, JobState

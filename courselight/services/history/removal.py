@@ -3,9 +3,9 @@
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session, aliased
 
+from courselight.services.courses.locking import lock_course
 from courselight.services.history.finished import is_only_history
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.history import FinalGrade, Origin, PastCourse
 

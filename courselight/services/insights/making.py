@@ -21,6 +21,7 @@ from courselight.services.access import (
     analysed_students,
     visible_students,
 )
+from courselight.services.courses.locking import lock_course
 from courselight.services.insights import sums
 from courselight.services.insights.doubts import find_doubts, first_answers
 from courselight.services.insights.reports import (
@@ -38,7 +39,6 @@ from courselight.services.practice.settings import PracticeSettings, practice_se
 from courselight.services.practice.states import course_weights
 from courselight.services.questions.bank import usable_questions
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.insights import ClassReport, KnowledgeHistory
 from courselight.store.tables.practice import PracticeSession

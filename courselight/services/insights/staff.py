@@ -23,8 +23,8 @@ from courselight.services.insights.reports import (
 )
 from courselight.services.practice.settings import ExamDay, practice_settings
 from courselight.services.practice.topics import topic_titles
-from courselight.services.question_flags import Flag, open_flags
 from courselight.services.questions.bank import in_bank
+from courselight.services.questions.flags import Flag, open_flags
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.insights import CheckedVersion

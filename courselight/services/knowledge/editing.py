@@ -10,11 +10,11 @@ from courselight.analytics.knowledge.structure import Change, Edits
 from courselight.errors import InputError, NotFoundError
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer
+from courselight.services.courses.locking import lock_course
 from courselight.services.features import Feature
 from courselight.services.jobs.queue import enqueue
 from courselight.services.knowledge.graphs import load_graph, save_edits
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 
 LONGEST_TITLE = 255
 _MOST_EDITS = 2000

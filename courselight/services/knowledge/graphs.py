@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 from courselight.analytics.knowledge import structure
 from courselight.analytics.knowledge.graph import ConceptClass, Content, Graph, Link, Relation
 from courselight.analytics.knowledge.structure import Change, Edits
+from courselight.services.courses.locking import lock_course
 from courselight.services.knowledge.items import items_in_order, names_of
 from courselight.services.questions.bank import list_topics
-from courselight.services.sources import lock_course
 from courselight.store.tables.knowledge import ConceptEdit, LinkEdit
 
 

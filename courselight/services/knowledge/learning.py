@@ -10,8 +10,9 @@ from courselight.analytics.knowledge.learn import class_so_far, learn
 from courselight.analytics.knowledge.lesson import Lesson
 from courselight.analytics.knowledge.rule import Verdict, apply_rule, keeping_of
 from courselight.services.access import analysed_students
+from courselight.services.courses.calendar import course_now
+from courselight.services.courses.locking import lock_course
 from courselight.services.features import Feature, course_features
-from courselight.services.freshness import course_now
 from courselight.services.knowledge.basis import (
     BasisKind,
     finished_courses,
@@ -22,7 +23,6 @@ from courselight.services.knowledge.graphs import load_graph, save_edits
 from courselight.services.knowledge.items import count_openers
 from courselight.services.knowledge.runs import choose_runs, finished_behaviour, running_behaviour
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.knowledge import CourseMap, PathFlag
 

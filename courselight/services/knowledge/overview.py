@@ -12,11 +12,11 @@ from courselight.analytics.knowledge.lesson import ClassSoFar, Lesson, Stage
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer, analysed_students, visible_students
 from courselight.services.features import Feature
-from courselight.services.freshness import Freshness, freshness
 from courselight.services.knowledge.basis import Basis
 from courselight.services.knowledge.graphs import load_graph
 from courselight.services.knowledge.schedule import queue_first_map
 from courselight.services.site import Site
+from courselight.services.sync.freshness import Freshness, freshness
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.knowledge import CourseMap, PathFlag
 from courselight.store.tables.privacy import HAS_OPTED_OUT

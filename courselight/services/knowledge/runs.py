@@ -12,9 +12,9 @@ from courselight.analytics.knowledge.clusters import clusters_of, mix_of, neares
 from courselight.analytics.knowledge.critical_path import FEWEST_STUDENTS
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
-from courselight.services.freshness import freshness
 from courselight.services.knowledge.basis import Basis, BasisKind, EarlierRun, Finished
 from courselight.services.site import Site
+from courselight.services.sync.freshness import freshness
 from courselight.store.records import load_records
 from courselight.store.tables.courses import Course
 from courselight.store.tables.knowledge import RunProfile

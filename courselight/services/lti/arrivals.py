@@ -19,11 +19,11 @@ from courselight.services.access import Viewer, has_opted_out
 from courselight.services.features import course_features
 from courselight.services.grades.columns import note_column
 from courselight.services.jobs.queue import enqueue
+from courselight.services.launch_sessions import open_session
 from courselight.services.lti import moodle_roles
 from courselight.services.lti.handshakes import VerifiedLaunch
 from courselight.services.people import Identity, record_people
 from courselight.services.privacy.bars import Bars, Ids
-from courselight.services.sessions import open_session
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.platforms import Deployment, Platform, UsedNonce

@@ -16,7 +16,7 @@ from courselight.lti.launch import DeepLinking
 from courselight.lti.refusals import LaunchRefusedError, Refusal
 from courselight.lti.tool_description import ToolUrls
 from courselight.services.access import Permission, Viewer
-from courselight.services.link_targets import LinkChoice, link_choices
+from courselight.services.courses.link_targets import LinkChoice, link_choices
 from courselight.services.lti.connections import connected_course
 from courselight.services.lti.handshakes import VerifiedLaunch
 from courselight.services.lti.tool_keys import signing_key

@@ -8,12 +8,13 @@ from courselight.errors import CourselightError
 from courselight.lti import course_roles
 from courselight.lti.roster import RosterMember, fetch_roster
 from courselight.lti.vocabulary import MOODLE
+from courselight.records.members import Member
+from courselight.services.courses.locking import lock_course
+from courselight.services.courses.roster import apply_roster
 from courselight.services.jobs.queue import enqueue
 from courselight.services.lti import moodle_roles
 from courselight.services.lti.connections import connected_course, service_client
-from courselight.services.roster import Member, apply_roster
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.store.tables.courses import Course, Membership, Person
 
 _IN_USE = timedelta(days=60)

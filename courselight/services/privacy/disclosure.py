@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from courselight.i18n import N_
 from courselight.practice.quizzes.modes import Mode
 from courselight.services.access import Viewer
-from courselight.services.freshness import course_now
+from courselight.services.courses.calendar import course_now
 from courselight.services.privacy.holdings import Holding, Row
 from courselight.services.questions.bank import usable_questions
 from courselight.services.quizzes.disclosure import EVERYTHING, released

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
+from courselight.services.courses.locking import lock_course
 from courselight.services.jobs.queue import enqueue
 from courselight.services.privacy.bars import Bars, hold_arrivals
 from courselight.services.privacy.looks import record_act
@@ -16,7 +17,7 @@ from courselight.services.privacy.subjects import get_person, likely_records, pl
 from courselight.services.privacy.withdrawal import queue_relearning, withdraw
 from courselight.services.recommendations.listings import IS_THE_COURSE
 from courselight.services.site import Site
-from courselight.services.sources import lock_course, start_over
+from courselight.services.sources import start_over
 from courselight.store.tables.activity import Feed, Source
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.history import EndedCourse

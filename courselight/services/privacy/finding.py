@@ -7,7 +7,6 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from courselight.services.access import has_opted_out
-from courselight.services.folding import folded
 from courselight.services.people import Identity, record_people
 from courselight.services.privacy import looks
 from courselight.services.privacy.holdings import Holding, holdings_of_course, holdings_of_person
@@ -19,6 +18,7 @@ from courselight.store.tables.history import BUNDLE_PREFIX
 from courselight.store.tables.looks import Act
 from courselight.store.tables.platforms import Deployment, Platform
 from courselight.store.tables.recommendations import ListedEnrolment, Listing
+from courselight.text import folded
 
 MOST_FOUND = 50
 

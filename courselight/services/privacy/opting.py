@@ -7,12 +7,12 @@ from courselight.errors import NotAllowedError
 from courselight.i18n import _
 from courselight.records.streams import Stream
 from courselight.services.access import Permission, Viewer, has_opted_out
-from courselight.services.freshness import course_now
+from courselight.services.courses.calendar import course_now
+from courselight.services.courses.locking import lock_course
 from courselight.services.privacy.bars import Bars
 from courselight.services.privacy.subjects import get_person, likely_records
 from courselight.services.privacy.withdrawal import withdraw
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.store.tables.activity import Feed, Source
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.privacy import OptOut

@@ -7,11 +7,11 @@ from sqlalchemy import delete, func, select
 
 from courselight.errors import InputError
 from courselight.i18n import _
+from courselight.services.courses.locking import lock_course
 from courselight.services.history.finished import finished_course_ids
 from courselight.services.privacy.expiry import announce, enrolments_ended_before
 from courselight.services.privacy.retention import MONTHS, NOTICE, Fate, Period, fates, periods
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.store.tables.looks import Look
 from courselight.store.tables.platforms import Platform
 from courselight.store.tables.recommendations import ListedEnrolment

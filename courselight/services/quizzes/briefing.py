@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from courselight.services.access import Viewer
-from courselight.services.link_targets import quiz_rule, quiz_target
+from courselight.services.courses.link_targets import quiz_rule, quiz_target
 from courselight.services.practice.settings import practice_settings
 from courselight.services.quizzes.catalogue import offered_to, sees_unreleased
 from courselight.services.quizzes.disclosure import Released, is_anonymous, released

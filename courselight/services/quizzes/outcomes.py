@@ -17,8 +17,8 @@ from courselight.services.quizzes.attempts import (
 from courselight.services.quizzes.catalogue import sees_unreleased
 from courselight.services.quizzes.closing import close_own_overdue
 from courselight.services.quizzes.disclosure import EVERYTHING, Released, released
-from courselight.services.quizzes.drills import close_if_spent
 from courselight.services.quizzes.presenting import Reviewed, reviewed
+from courselight.services.quizzes.turns import close_if_spent
 from courselight.services.site import Site
 from courselight.store.tables.quizzes import Attempt, Quiz
 

@@ -12,8 +12,8 @@ from courselight.analytics.courses.report import Report
 from courselight.errors import InputError, NotFoundError
 from courselight.i18n import _
 from courselight.services.history.catalogue import required_account
-from courselight.services.history.paging import Paged, page_of
 from courselight.services.lms import site_account
+from courselight.services.paging import Paged, page_of
 from courselight.services.recommendations import schedule
 from courselight.services.recommendations.listings import catalogue_of, on_offer
 from courselight.services.site import Site

@@ -15,9 +15,9 @@ from courselight.analytics.styles.profiles import examples_of, read_course, serv
 from courselight.analytics.styles.results import Verdict
 from courselight.analytics.styles.vocabulary import FEATURES
 from courselight.services.access import analysed_students
+from courselight.services.courses.locking import lock_course
 from courselight.services.features import Feature, course_features
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.services.styles.evidence import gather, labels
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.styles import StyleProfile, StyleRun, StyleSelection

@@ -12,8 +12,8 @@ from courselight.analytics.styles.vocabulary import DIMENSIONS, LARGEST_SCORE
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.access import Viewer, visible_students
+from courselight.services.courses.locking import lock_course
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
 from courselight.services.styles.schedule import queue_analysis
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.privacy import HAS_OPTED_OUT

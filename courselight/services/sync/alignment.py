@@ -7,7 +7,8 @@ from sqlalchemy.orm import Session
 
 from courselight.records.periods import Period, joined
 from courselight.roles import Role
-from courselight.services.sources import lock_course, start_over
+from courselight.services.courses.locking import lock_course
+from courselight.services.sources import start_over
 from courselight.store.activity.events import remove_events_after, roll_up_again
 from courselight.store.tables.activity import CourseSync, Feed, Source, Submission
 from courselight.store.tables.courses import Course, Membership

@@ -12,12 +12,13 @@ from courselight.errors import CourselightError, PassingError
 from courselight.i18n import _
 from courselight.records.periods import BEGINNING, Period
 from courselight.records.streams import Stream
-from courselight.services.freshness import course_now
+from courselight.services.courses.calendar import course_now
+from courselight.services.courses.locking import lock_course
 from courselight.services.history.finished import is_only_history
 from courselight.services.jobs.queue import enqueue
 from courselight.services.lti.connections import connected_course
 from courselight.services.site import Site
-from courselight.services.sources import ensure_source, known_kinds, lock_course
+from courselight.services.sources import ensure_source, known_kinds
 from courselight.services.sync.alignment import aligned_course
 from courselight.services.sync.pages import open_feed, store_pages, store_roster
 from courselight.store.tables.activity import CourseSync, Feed, Source

@@ -16,9 +16,9 @@ from courselight.records.periods import BEGINNING, Period, joined
 from courselight.records.schemas import TIME
 from courselight.records.streams import Stream
 from courselight.roles import Role
-from courselight.services.freshness import course_now
+from courselight.services.courses.calendar import course_now
+from courselight.services.courses.roster import apply_roster, member_ids
 from courselight.services.jobs.queue import enqueue
-from courselight.services.roster import apply_roster, member_ids
 from courselight.services.site import Site
 from courselight.services.sync.alignment import aligned_course
 from courselight.services.sync.replay import members_then, rows_then

@@ -6,8 +6,8 @@ from typing import Any
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer, visible_student
+from courselight.services.courses.calendar import course_now
 from courselight.services.features import Feature
-from courselight.services.freshness import course_now
 from courselight.services.site import Site
 from courselight.services.warnings.entries import add_entry, typed_text
 from courselight.store.tables.follow_ups import Action, Dismissal

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from courselight.records.streams import Stream
-from courselight.services.freshness import Freshness
+from courselight.services.sync.freshness import Freshness
 from courselight.services.warnings.history import Entry
 from courselight.services.warnings.progress import FORTNIGHT
 from courselight.services.warnings.timing import last_day_of

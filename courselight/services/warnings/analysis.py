@@ -13,10 +13,10 @@ from courselight.records.periods import joined
 from courselight.records.schemas import TIME
 from courselight.records.streams import Stream
 from courselight.services.access import analysed_students
+from courselight.services.courses.locking import lock_course
 from courselight.services.features import Feature, course_features
-from courselight.services.freshness import Freshness, freshness
 from courselight.services.site import Site
-from courselight.services.sources import lock_course
+from courselight.services.sync.freshness import Freshness, freshness
 from courselight.services.warning_models.loading import stored_model, warning_records
 from courselight.services.warning_models.serving import serving_version
 from courselight.services.warnings.bands import with_bands

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy.orm import Session
 
-from courselight.services.weekly_activity import WeeklyActivity, weekly_activity
+from courselight.services.warnings.weekly_activity import WeeklyActivity, weekly_activity
 from courselight.store.tables.courses import Course
 
 

@@ -7,8 +7,8 @@ from courselight.errors import InputError, NotAllowedError
 from courselight.i18n import _
 from courselight.roles import Role
 from courselight.services.access import Permission, Viewer, visible_student, visible_students
+from courselight.services.courses.calendar import course_now
 from courselight.services.features import Feature
-from courselight.services.freshness import course_now
 from courselight.services.outbox.letters import Letter
 from courselight.services.outbox.posting import can_reach, post
 from courselight.services.site import Site

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.access import Viewer
-from courselight.services.freshness import course_now
+from courselight.services.courses.calendar import course_now
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.follow_ups import Action, FollowUp

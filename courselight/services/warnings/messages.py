@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer, visible_student
+from courselight.services.courses.calendar import course_now
 from courselight.services.features import Feature
-from courselight.services.freshness import course_now
 from courselight.services.outbox.letters import Letter, unsealed
 from courselight.services.outbox.posting import can_reach, post
 from courselight.services.site import Site

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from courselight.services.access import Permission, Viewer
+from courselight.services.courses.calendar import course_now
 from courselight.services.features import Feature
-from courselight.services.freshness import course_now
 from courselight.services.site import Site
 from courselight.services.warnings.charts import clicks_since_enrolling
 from courselight.services.warnings.corrections import own_corrections
@@ -12,7 +12,7 @@ from courselight.services.warnings.kind_words import Fact, facts_of
 from courselight.services.warnings.next_steps import Step, steps_for_student
 from courselight.services.warnings.progress import Progress, progress_of
 from courselight.services.warnings.timing import is_stale
-from courselight.services.weekly_activity import WeeklyActivity
+from courselight.services.warnings.weekly_activity import WeeklyActivity
 from courselight.store.tables.follow_ups import FollowUp
 
 

@@ -13,13 +13,14 @@ from sqlalchemy.orm import Session
 from courselight.records.streams import Stream
 from courselight.roles import Role
 from courselight.services.access import Viewer, has_opted_out
+from courselight.services.courses.calendar import course_now
 from courselight.services.features import Feature
-from courselight.services.freshness import Freshness, course_now, freshness
 from courselight.services.knowledge.path import PathItem, unopened_on_path
 from courselight.services.practice.overview import Standing as Topic
 from courselight.services.practice.overview import overview
 from courselight.services.practice.settings import practice_settings
 from courselight.services.site import Site
+from courselight.services.sync.freshness import Freshness, freshness
 from courselight.services.warnings.coursework import Work, as_the_student_knows_it
 from courselight.services.warnings.timing import data_date, last_day_of
 from courselight.store.tables.activity import ActivityDay

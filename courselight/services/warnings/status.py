@@ -8,8 +8,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from courselight.services.access import Viewer
-from courselight.services.freshness import Freshness, course_now, freshness
+from courselight.services.courses.calendar import course_now
 from courselight.services.site import Site
+from courselight.services.sync.freshness import Freshness, freshness
 from courselight.services.warning_models.serving import ServingFacts, serving_facts
 from courselight.services.warnings.timing import data_date, is_stale, monday_of
 from courselight.store.tables.warnings import Prediction

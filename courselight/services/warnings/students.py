@@ -6,7 +6,6 @@ from courselight.analytics.warnings.reasons import describe
 from courselight.records.streams import Stream
 from courselight.services.access import Permission, Viewer, visible_student
 from courselight.services.features import Feature
-from courselight.services.folding import folded
 from courselight.services.practice.overview import Standing as Topic
 from courselight.services.site import Site
 from courselight.services.warnings.aftermath import Aftermath, aftermaths
@@ -23,8 +22,9 @@ from courselight.services.warnings.standings import (
     standings,
 )
 from courselight.services.warnings.status import Status, status_of
-from courselight.services.weekly_activity import WeeklyActivity
+from courselight.services.warnings.weekly_activity import WeeklyActivity
 from courselight.store.tables.courses import Membership
+from courselight.text import folded
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,9 @@
 from datetime import date, datetime, timedelta
 
 from courselight.records.streams import Stream
-from courselight.services.freshness import Freshness, course_now
+from courselight.services.courses.calendar import course_now
 from courselight.services.site import Site
+from courselight.services.sync.freshness import Freshness
 from courselight.store.tables.courses import Course
 
 _STALE_AFTER = timedelta(days=2)

@@ -12,7 +12,7 @@ from courselight.services.warnings.history import Entry
 from courselight.services.warnings.shortlist import Shortlist, shortlist
 from courselight.services.warnings.standings import Page, Standing, page_of, reasons_of
 from courselight.services.warnings.status import Status, status_of
-from courselight.services.weekly_activity import WeeklyActivity
+from courselight.services.warnings.weekly_activity import WeeklyActivity
 from courselight.store.tables.warnings import Band
 
 _TOP_REASONS = 3

@@ -14,7 +14,7 @@ class GradeColumn(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     course_id: Mapped[int] = mapped_column(owned_by("courses.id"))
-    target: Mapped[str]  # what is graded, as `services.link_targets` names it
+    target: Mapped[str]  # what is graded, as `services.courses.link_targets` names it
     label: Mapped[str]
     url: Mapped[str | None]  # null until the LMS has made the column
     error: Mapped[str | None]  # a lasting refusal, which holds back all its scores

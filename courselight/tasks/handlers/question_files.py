@@ -9,6 +9,6 @@ from courselight.tasks.registry import job
 
 @job(time_limit=timedelta(minutes=30), max_attempts=3, queue=Queue.ANALYSIS)
 def read_question_upload(site: Site, *, course_id: int, upload_id: int) -> None:
-    from courselight.services.questions import importing_job  # loads lxml and Pillow
+    from courselight.services.questions.importing import reading  # loads lxml and Pillow
 
-    importing_job.read_question_upload(site, course_id, upload_id)
+    reading.read_question_upload(site, course_id, upload_id)

@@ -4,7 +4,7 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from courselight.i18n import N_, _
-from courselight.services.courses_in_use import courses_in_use
+from courselight.services.courses.in_use import courses_in_use
 from courselight.services.site import Site
 from courselight.services.sync.staleness import stale_after, sync_now
 from courselight.store.tables.sessions import Admin

@@ -12,7 +12,7 @@ from courselight.clock import timezone_names
 from courselight.errors import InputError
 from courselight.i18n import N_, _, gettext
 from courselight.services.access import Permission, Viewer
-from courselight.services.data_report import data_report, refresh_now
+from courselight.services.courses.data_report import data_report, refresh_now
 from courselight.services.site import Site
 from courselight.services.uploads import activity
 from courselight.web.areas import Tab

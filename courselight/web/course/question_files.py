@@ -13,7 +13,8 @@ from courselight.i18n import _
 from courselight.practice.questions.content import TYPE_NAMES
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
-from courselight.services.questions import exporting, importing
+from courselight.services.questions import exporting
+from courselight.services.questions.importing import uploading
 from courselight.services.site import Site
 from courselight.web.guards import current_site, for_course
 
@@ -33,7 +34,7 @@ def index(site: Site, viewer: Viewer) -> str:
 @for_course(Permission.EDIT_QUESTIONS, Feature.PRACTICE, max_bytes=LARGEST_FILE + _REST_OF_THE_FORM)
 def upload(site: Site, viewer: Viewer) -> ResponseReturnValue:
     file = request.files.get("file", FileStorage())
-    importing.upload_questions(site, viewer, file.filename or "", file.stream)
+    uploading.upload_questions(site, viewer, file.filename or "", file.stream)
     return _back()
 
 
@@ -41,14 +42,14 @@ def upload(site: Site, viewer: Viewer) -> ResponseReturnValue:
 @_for_authors
 def confirm(site: Site, viewer: Viewer, upload_id: int) -> ResponseReturnValue:
     drafts, undo = "drafts" in request.form, "undo" in request.form
-    importing.confirm_import(site, viewer, upload_id, drafts=drafts, undo=undo)
+    uploading.confirm_import(site, viewer, upload_id, drafts=drafts, undo=undo)
     return _back()
 
 
 @blueprint.post("/<int:upload_id>/discard")
 @_for_authors
 def discard(site: Site, viewer: Viewer, upload_id: int) -> ResponseReturnValue:
-    importing.discard_import(site, viewer, upload_id)
+    uploading.discard_import(site, viewer, upload_id)
     return _back()
 
 
@@ -104,7 +105,7 @@ def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
     return render_template(
         "question_files/import.html",
         error=error,
-        uploads=importing.recent_imports(site, viewer),
+        uploads=uploading.recent_imports(site, viewer),
         type_names={kind: _(name) for kind, name in TYPE_NAMES.items()},
         largest_file=LARGEST_FILE,
         size_refusal=_size_refusal(),

@@ -12,10 +12,10 @@ from courselight.i18n import N_, _, ngettext
 from courselight.services import features
 from courselight.services.access import Permission, Viewer, is_unlimited
 from courselight.services.courses import copying, members, settings
-from courselight.services.freshness import freshness
+from courselight.services.courses.link_targets import link_choices
 from courselight.services.grades import columns
-from courselight.services.link_targets import link_choices
 from courselight.services.site import Site
+from courselight.services.sync.freshness import freshness
 from courselight.store.tables.looks import Act
 from courselight.web.areas import Tab
 from courselight.web.forms import read_form

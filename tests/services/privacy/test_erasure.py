@@ -9,13 +9,13 @@ import pytest
 from courselight.records.members import Member
 from courselight.roles import Role
 from courselight.services.canvas import settings
+from courselight.services.courses.roster import apply_roster
 from courselight.services.history import catalogue
 from courselight.services.privacy.bars import Bars
 from courselight.services.privacy.erasure import erase_course, erase_person, lift_erasure
 from courselight.services.privacy.finding import find
 from courselight.services.privacy.opting import opt_in, opt_out
 from courselight.services.recommendations import administration, ranking
-from courselight.services.roster import apply_roster
 from courselight.services.uploads.activity import upload_activity
 from courselight.store.tables.activity import ActivityDay
 from courselight.store.tables.canvas import CanvasEvent

@@ -4,8 +4,8 @@ import pytest
 
 from courselight.practice.quizzes.terms import Release
 from courselight.roles import Role
+from courselight.services.courses.link_targets import PRACTICE
 from courselight.services.grades.marking import update_scores
-from courselight.services.link_targets import PRACTICE
 from courselight.services.people import Identity, record_people
 from courselight.services.privacy.erasure import erase_course
 from courselight.services.privacy.opting import opt_in, opt_out

@@ -3,7 +3,7 @@ import pytest
 from courselight.adapters.questions.reading import FileQuestion
 from courselight.practice.questions.choices import TrueFalse
 from courselight.practice.questions.details import Details
-from courselight.services.questions.importing_matches import Known, match, new_keys
+from courselight.services.questions.importing.matches import Known, match, new_keys
 
 SUN, MARS, IO = "The Sun is a star", "Mars has two small moons", "Io circles Jupiter"
 

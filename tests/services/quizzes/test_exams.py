@@ -8,13 +8,13 @@ from courselight.practice.questions.choices import Option
 from courselight.practice.quizzes.plan import Allowance
 from courselight.roles import Role
 from courselight.services.questions.saving import Entry, save_questions
-from courselight.services.quizzes.drills import check_answer, show_turn
 from courselight.services.quizzes.editing import change_quiz, remove_quiz, set_released
 from courselight.services.quizzes.extensions import set_extension
 from courselight.services.quizzes.outcomes import open_attempt, own_outcome
 from courselight.services.quizzes.overview import standing_with
 from courselight.services.quizzes.papers import ClosedError, hand_in, paper_questions, save_answer
 from courselight.services.quizzes.starting import start_quiz
+from courselight.services.quizzes.turns import check_answer, show_turn
 from courselight.store.tables.practice import Answer, Memory
 from courselight.store.tables.quizzes import Attempt
 from tests.support.factories import rows

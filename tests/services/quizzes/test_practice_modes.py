@@ -1,11 +1,11 @@
 import pytest
 
 from courselight.errors import InputError
-from courselight.services.quizzes.drills import check_answer
 from courselight.services.quizzes.outcomes import open_attempt, own_outcome
 from courselight.services.quizzes.overview import standing_with
 from courselight.services.quizzes.papers import hand_in, paper_questions, save_answer
 from courselight.services.quizzes.starting import start_quiz, start_self_test
+from courselight.services.quizzes.turns import check_answer
 from courselight.store.tables.practice import Answer, Memory
 from tests.support.factories import rows
 from tests.support.quizzes import RIGHT, WRONG

@@ -3,10 +3,10 @@
 import pytest
 
 from courselight.errors import NotFoundError
-from courselight.services.quizzes.drills import check_answer, show_turn
 from courselight.services.quizzes.outcomes import open_attempt, own_outcome
 from courselight.services.quizzes.papers import hand_in
 from courselight.services.quizzes.starting import start_quiz, start_self_test
+from courselight.services.quizzes.turns import check_answer, show_turn
 from courselight.store.tables.questions import Question
 from tests.support.quizzes import RIGHT
 from tests.support.warnings import change

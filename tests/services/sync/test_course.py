@@ -12,7 +12,6 @@ from courselight.records.periods import BEGINNING, Period
 from courselight.records.rollup import daily_activity
 from courselight.records.streams import Stream
 from courselight.roles import Role
-from courselight.services.freshness import freshness
 from courselight.services.platforms import set_enabled
 from courselight.services.sources import (
     SourceKind,
@@ -23,6 +22,7 @@ from courselight.services.sources import (
 )
 from courselight.services.sync import portions
 from courselight.services.sync.course import sync_course
+from courselight.services.sync.freshness import freshness
 from courselight.services.sync.pages import receive
 from courselight.store.frames import append
 from courselight.store.records import load_events, load_records

@@ -8,10 +8,10 @@ import pytest
 from courselight.adapters.interface import Adapter, Page
 from courselight.errors import LastingError
 from courselight.roles import Role
-from courselight.services.freshness import freshness
 from courselight.services.sources import SourceKind, known_kinds
+from courselight.services.sync.freshness import freshness
 from courselight.services.sync.schedule import queue_due_syncs
-from courselight.services.weekly_activity import weekly_activity
+from courselight.services.warnings.weekly_activity import weekly_activity
 from courselight.store.records import load_records
 from tests.support.factories import enrol, make_course
 from tests.support.jobs import run_due_jobs

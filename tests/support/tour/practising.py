@@ -11,9 +11,9 @@ from courselight.practice.questions.details import Details, Material
 from courselight.services.competition import taking_part
 from courselight.services.practice.recording import GivenAnswer, record_answers
 from courselight.services.questions.saving import Entry, save_questions
-from courselight.services.quizzes.drills import check_answer
 from courselight.services.quizzes.papers import hand_in, save_answer
 from courselight.services.quizzes.starting import start_quiz
+from courselight.services.quizzes.turns import check_answer
 from courselight.store.tables.questions import Question, QuestionVersion, Topic
 from tests.support.clients import page_of
 from tests.support.factories import rows, viewer_of

@@ -7,8 +7,8 @@ import pytest
 from courselight.adapters.moodle.log_readers import GRANTS
 from courselight.adapters.moodle.web_services.needs import CAPABILITIES, Function
 from courselight.errors import LastingError
-from courselight.services.freshness import freshness
 from courselight.services.sync.course import sync_course
+from courselight.services.sync.freshness import freshness
 from courselight.store.tables.activity import Item
 from courselight.store.tables.moodle import MoodleDatabase, MoodleToken
 from tests.support import moodle as fake

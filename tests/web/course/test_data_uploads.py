@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from courselight.adapters.activity_upload import LARGEST_FILE
 from courselight.roles import Role
-from courselight.services.freshness import freshness
+from courselight.services.sync.freshness import freshness
 from courselight.store.records import load_records
 from courselight.store.tables.activity import Source
 from courselight.store.tables.uploads import UploadChunk

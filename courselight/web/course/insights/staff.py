@@ -10,7 +10,7 @@ from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
 from courselight.services.insights.reports import ALL_TOPICS, BANDS
 from courselight.services.insights.staff import class_knowledge, mark_as_sound
-from courselight.services.question_flags import resolve_flags
+from courselight.services.questions.flags import resolve_flags
 from courselight.services.site import Site
 from courselight.web.forms import read_form
 from courselight.web.guards import for_course, shows

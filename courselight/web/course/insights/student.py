@@ -5,10 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from courselight.errors import InputError
 from courselight.i18n import _
-from courselight.services import question_flags
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
 from courselight.services.insights.own import own_knowledge
+from courselight.services.questions import flags
 from courselight.services.site import Site
 from courselight.store.tables.insights import FlagReason
 from courselight.web.guards import for_course
@@ -40,7 +40,7 @@ def flag(site: Site, viewer: Viewer, session_id: int, position: int) -> Response
     reason = request.form.get("reason", FlagReason.OTHER, FlagReason)
     try:
         note = request.form.get("note", "")
-        question_flags.flag_question(site, viewer, session_id, position, reason, note)
+        flags.flag_question(site, viewer, session_id, position, reason, note)
     except InputError as error:
         return _flag_page(site, viewer, session_id, position, str(error)), 400
     back = url_for("practice.step", session_id=session_id, position=position)
@@ -52,8 +52,8 @@ def _flag_page(
 ) -> str:
     return render_template(
         "insights/flag.html",
-        prompt=question_flags.question_to_flag(site, viewer, session_id, position),
+        prompt=flags.question_to_flag(site, viewer, session_id, position),
         step={"session_id": session_id, "position": position},
-        longest=question_flags.LONGEST_NOTE,
+        longest=flags.LONGEST_NOTE,
         error=error,
     )

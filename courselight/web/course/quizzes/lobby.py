@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 from courselight.errors import InputError, NotFoundError
 from courselight.i18n import N_, _
 from courselight.services.access import Viewer
+from courselight.services.courses.link_targets import PRACTICE_RULE
 from courselight.services.grades.marking import PracticeGrade, practice_grades
-from courselight.services.link_targets import PRACTICE_RULE
 from courselight.services.quizzes import overview, starting
 from courselight.services.quizzes.briefing import briefing
 from courselight.services.site import Site

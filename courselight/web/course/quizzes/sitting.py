@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from courselight.errors import InputError
 from courselight.services.access import Viewer
-from courselight.services.quizzes import drills, papers
+from courselight.services.quizzes import papers, turns
 from courselight.services.quizzes.outcomes import open_attempt, own_outcome
 from courselight.services.site import Site
 from courselight.web.course.quizzes.area import blueprint, by_script, for_takers, to_attempt
@@ -30,7 +30,7 @@ def attempt(site: Site, viewer: Viewer, attempt_id: int) -> ResponseReturnValue:
         outcome = own_outcome(site, viewer, found, quiz)
         return render_template("quizzes/outcome.html", attempt=found, quiz=quiz, outcome=outcome)
     if found.mode.marks_at_once:
-        return _turn_page(drills.show_turn(site, viewer, attempt_id))
+        return _turn_page(turns.show_turn(site, viewer, attempt_id))
     questions = papers.paper_questions(site, found)
     end = found.length + 1  # the page for handing in
     at = request.args.get("at", 0, int)
@@ -70,7 +70,7 @@ def hand_in(site: Site, viewer: Viewer, attempt_id: int) -> ResponseReturnValue:
 @blueprint.get("/attempts/<int:attempt_id>/<int:position>")
 @for_takers
 def feedback(site: Site, viewer: Viewer, attempt_id: int, position: int) -> ResponseReturnValue:
-    turn = drills.show_turn(site, viewer, attempt_id, position)
+    turn = turns.show_turn(site, viewer, attempt_id, position)
     return _turn_page(turn) if turn.marked else to_attempt(attempt_id)
 
 
@@ -80,17 +80,17 @@ def check(site: Site, viewer: Viewer, attempt_id: int, position: int) -> Respons
     """Replies as a practice session does, so that the same script serves both."""
     try:
         fields = request.form.to_dict(flat=False)
-        turn = drills.check_answer(site, viewer, attempt_id, position, fields)
+        turn = turns.check_answer(site, viewer, attempt_id, position, fields)
     except InputError as error:
         if by_script():
             raise
-        return _turn_page(drills.show_turn(site, viewer, attempt_id), str(error)), 400
+        return _turn_page(turns.show_turn(site, viewer, attempt_id), str(error)), 400
     if by_script():
         return {"html": get_template_attribute("quizzes/_turn.html", "reply")(turn)}
     return redirect(url_for(".feedback", attempt_id=attempt_id, position=position), 303)
 
 
-def _turn_page(turn: drills.Turn, problem: str = "") -> str:
+def _turn_page(turn: turns.Turn, problem: str = "") -> str:
     return render_template("quizzes/turn.html", turn=turn, problem=problem)
 
 

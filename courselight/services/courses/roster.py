@@ -17,8 +17,6 @@ from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.privacy import HAS_OPTED_OUT
 from courselight.store.upsert import insert
 
-__all__ = ["Member", "apply_roster", "member_ids"]
-
 T = TypeVar("T")
 
 _NEVER_LISTED = frozenset({Role.LMS_ADMIN, Role.UNKNOWN})

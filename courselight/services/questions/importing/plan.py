@@ -9,7 +9,7 @@ from courselight.adapters.questions.moodle.xml_export import is_export_of
 from courselight.adapters.questions.reading import QuestionFile
 from courselight.practice.questions.content import read_content
 from courselight.practice.questions.details import Details
-from courselight.services.questions.importing_matches import Known, digest_of, match, new_keys
+from courselight.services.questions.importing.matches import Known, digest_of, match, new_keys
 from courselight.services.questions.saving import Entry
 from courselight.services.site import Site
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic

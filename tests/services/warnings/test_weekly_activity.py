@@ -10,7 +10,7 @@ from courselight.records.streams import Stream
 from courselight.roles import Role
 from courselight.services.sources import connect_source
 from courselight.services.sync.pages import receive
-from courselight.services.weekly_activity import weekly_activity
+from courselight.services.warnings.weekly_activity import weekly_activity
 from tests.support.factories import enrol, make_course
 
 START = datetime(2026, 2, 3, 23, tzinfo=UTC)  # a Wednesday's first moment in Madrid
@@ -44,7 +44,8 @@ def test_an_idle_week_is_zero_and_an_uncovered_one_is_unknown(site, clock, tmp_p
 
 def test_what_pages_read_loads_no_polars():
     code = (
-        "import sys, courselight.services.weekly_activity, courselight.services.roster\n"
+        "import sys, courselight.services.warnings.weekly_activity\n"
+        "import courselight.services.courses.roster\n"
         "from courselight.services.sources import known_kinds\n"
         "assert known_kinds() and 'polars' not in sys.modules"
     )

@@ -3,9 +3,10 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
+from courselight.records.members import Member
 from courselight.roles import Role
 from courselight.services.access import is_unlimited
-from courselight.services.roster import Member, apply_roster
+from courselight.services.courses.roster import apply_roster
 from courselight.store.tables.courses import Membership, Person
 from tests.support.factories import enrol, make_course
 

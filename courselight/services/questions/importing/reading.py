@@ -11,7 +11,7 @@ from courselight.i18n import _
 from courselight.practice.markdown import to_plain
 from courselight.practice.questions.content import images_of
 from courselight.services.jobs.attempts import report_progress
-from courselight.services.questions.importing_plan import Effect, Step, plan_import
+from courselight.services.questions.importing.plan import Effect, Step, plan_import
 from courselight.services.questions.saving import Entry, save_questions
 from courselight.services.site import Site
 from courselight.services.uploads.reading import Question, read_upload

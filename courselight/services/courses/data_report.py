@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 from courselight.records.streams import Stream
 from courselight.roles import Role
 from courselight.services.access import Permission, Viewer, current_students
-from courselight.services.freshness import Freshness, freshness
 from courselight.services.jobs.queue import enqueue
 from courselight.services.jobs.status import latest_job
 from courselight.services.site import Site
 from courselight.services.sources import known_kinds
+from courselight.services.sync.freshness import Freshness, freshness
 from courselight.store.tables.activity import (
     ActivityDay,
     Assessment,

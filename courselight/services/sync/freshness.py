@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session, joinedload
 
 from courselight.records.periods import Period, joined
 from courselight.records.streams import Stream
-from courselight.services.site import Site
 from courselight.services.sources import source_label
 from courselight.store.tables.activity import Feed, Source
 from courselight.store.tables.courses import Course
@@ -78,11 +77,6 @@ def freshness(session: Session, course: Course) -> Freshness:
     return Freshness(
         [_of(source) for source in session.scalars(query.order_by(Source.id)).unique()]
     )
-
-
-def course_now(site: Site, course: Course) -> datetime:
-    """The present, or the moment at which a replayed term stands."""
-    return course.replayed_at or site.now()
 
 
 def _of(source: Source) -> SourceFreshness:

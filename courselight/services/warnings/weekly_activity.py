@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
 from courselight.services.access import SMALLEST_GROUP, analysed_students
-from courselight.services.freshness import freshness
+from courselight.services.sync.freshness import freshness
 from courselight.store.tables.activity import ActivityDay
 from courselight.store.tables.courses import Course, Membership
 

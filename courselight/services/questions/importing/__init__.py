@@ -1,0 +1,1 @@
+"""From an uploaded question file to the bank. Pages call `uploading`, and workers `reading`."""
