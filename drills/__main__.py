@@ -3,6 +3,7 @@
 import os
 import resource
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -29,6 +30,7 @@ def main(names: tuple[str, ...], stacks: tuple[str, ...], students: int | None) 
         _restart_with_own_mounts()
     for name in [name for name in os.environ if name.startswith("COURSELIGHT_")]:
         del os.environ[name]  # they might name a real database or mail server
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     broken = [

@@ -10,8 +10,10 @@ from werkzeug import Response
 
 from courselight.adapters.moodle.web_services.needs import Function
 from courselight.lti.deep_linking import TARGET_VARIABLE
-from courselight.lti.vocabulary import GRADES_CLAIM, MOODLE
+from courselight.lti.service_client import request_token
+from courselight.lti.vocabulary import GRADES_CLAIM, MOODLE, SCOPES
 from courselight.services.courses.link_targets import PRACTICE
+from courselight.services.lti.tool_keys import signing_key
 from courselight.services.moodle.access import access_of, save_token
 from courselight.services.outbox.letters import Letter
 from courselight.services.outbox.posting import post
@@ -54,6 +56,8 @@ class Campus:
         self.moodle.enrolled += map(int, self.subjects)
         self.lms = Lms(site, lambda app, port: servers.enter_context(serving(self._serve, port)))
         self.lms.register()
+        # As in a connection check, the LMS reads our keys once before the term begins.
+        request_token(self.lms.transport, self.lms.platform, signing_key(site), SCOPES, site.now())
         [self.deployment] = rows(site, Deployment, platform_id=self.lms.platform.id)
         save_token(
             site, access_of(site, self.lms.platform.id, self.deployment.id), self.moodle.token

@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from queue import Queue
 from threading import Lock
+
+import click
 
 from drills import recovery
 from drills.campus import Call, Campus
 from drills.installation import Installation, installed
-from drills.promises import Promise, only_clear_refusals, promises_to
+from drills.promises import Promise, comes_true, only_clear_refusals, promises_to
 from drills.report import print_row
 from drills.students import QUESTIONS, Class
 from tests.support.jobs import queue_job
@@ -67,14 +68,16 @@ def _turns(tool: Installation) -> dict[str, tuple[str, Kill]]:
 
 def _strike(group: Class, moment: str, kill: Kill) -> float:
     """Kills after the LMS has stored something and before it says so, and gives the time."""
-    campus, first, struck = group.campus, Lock(), Queue[float]()
+    campus, first, struck = group.campus, Lock(), []
 
     def before_confirming(call: Call) -> None:
         if call.kind == moment and first.acquire(blocking=False):
             kill(call)
-            struck.put(time.monotonic())
+            struck.append(time.monotonic())
 
     campus.before_confirming = before_confirming
     queue_job(campus.site, "refresh_grades")
     campus.write_to(group.course, campus.subjects[:MESSAGES])
-    return struck.get(timeout=recovery.LIMIT_SECONDS)
+    if not comes_true(lambda: struck, recovery.LIMIT_SECONDS):
+        raise click.ClickException(f"No {moment} has reached the LMS since the last turn")
+    return struck[0]
