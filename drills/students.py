@@ -53,8 +53,9 @@ class Class:
     @contextmanager
     def practising(self) -> Iterator[None]:
         students = [_Student(self, subject) for subject in self.campus.subjects]
+        students[0].arrive()  # alone, so that nobody waits for the LMS's keys
         with ThreadPoolExecutor(4) as pool:
-            list(pool.map(_Student.arrive, students))
+            list(pool.map(_Student.arrive, students[1:]))
         with ThreadPoolExecutor(len(students)) as pool:
             lessons = [pool.submit(student.practise) for student in students]
             try:
