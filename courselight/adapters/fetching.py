@@ -1,16 +1,15 @@
 """Properties that ask an LMS once."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-Value = TypeVar("Value")
+if TYPE_CHECKING:
+    fetched_once = cached_property
+else:
 
-
-class fetched_once(cached_property[Value]):  # noqa: N801
-    """On Python 3.11, `cached_property` holds one lock for all instances while it computes, so one
-    LMS that hangs would stop the syncs of every other."""
-
-    if not TYPE_CHECKING:  # which keeps the parent's precise types
+    class fetched_once(cached_property):  # noqa: N801
+        """On Python 3.11, `cached_property` holds one lock for all instances while it computes,
+        so one LMS that hangs would stop the syncs of every other."""
 
         def __get__(self, instance, owner=None):
             if instance is None:
