@@ -3,7 +3,6 @@
 from http.client import HTTPResponse
 from http.cookiejar import DefaultCookiePolicy
 from io import BufferedReader, RawIOBase
-from ipaddress import ip_address
 from socket import socket
 from time import monotonic
 from typing import Any
@@ -13,10 +12,8 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
-from courselight.errors import InputError, LastingError, NotTakenError, PassingError
+from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.i18n import _
-
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 class Transport:
@@ -28,7 +25,7 @@ class Transport:
         self._session = requests.Session()
         self._session.headers["User-Agent"] = "Courselight"
         self._session.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
-        for scheme in _DEFAULT_PORTS:
+        for scheme in ("http", "https"):
             self._session.mount(f"{scheme}://", _TimedAdapter())
 
     def request(self, method: str, url: str, **options: Any) -> requests.Response:
@@ -108,45 +105,3 @@ def asked_wait(reply: requests.Response) -> int | None:
     """The seconds of `Retry-After`."""
     asked = reply.headers.get("Retry-After", "")
     return int(asked) if asked.isdecimal() and len(asked) < 10 else None
-
-
-def origin_of(url: str) -> str | None:
-    """Scheme, host and port as a browser writes them, or None if `url` is no web address."""
-    try:
-        parts = urlsplit(url)
-        host, port = parts.hostname, parts.port
-        ascii_host = (host or "").encode("idna").decode()
-    except ValueError:
-        return None
-    if parts.scheme not in _DEFAULT_PORTS or not host or "@" in parts.netloc:
-        return None
-    if not all(letter.isalnum() or letter in ".-_:" for letter in ascii_host):
-        return None
-    name = f"[{ascii_host}]" if ":" in host else ascii_host
-    default = port in (None, _DEFAULT_PORTS[parts.scheme])
-    return f"{parts.scheme}://{name}" if default else f"{parts.scheme}://{name}:{port}"
-
-
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-
-
-def is_secure(url: str) -> bool:
-    """Whether traffic to `url` is safe from the network: https, or plain http on loopback."""
-    origin = origin_of(url)
-    return origin is not None and (origin.startswith("https:") or is_loopback(url))
-
-
-def secure_url(url: str, what: str) -> str:
-    """`url` without the blanks that pasting adds. Refused unless it `is_secure`."""
-    url = url.strip()
-    if not is_secure(url):
-        raise InputError(
-            _("%(what)s must be an https:// address (plain http is for loopback only): %(url)s")
-            % {"what": what, "url": url}
-        )
-    return url

@@ -3,10 +3,10 @@
 import os
 from difflib import get_close_matches
 
+from courselight.addresses import is_loopback, is_secure
 from courselight.errors import InputError
 from courselight.services.site import secret_file
 from courselight.settings import PREFIX, Settings
-from courselight.transport import is_loopback, is_secure
 
 _FEWEST_DIFFERENT_CHARACTERS = 8  # 32 random hexadecimal digits have about 14
 

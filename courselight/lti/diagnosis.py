@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from requests import Response
 
+from courselight.addresses import is_loopback
 from courselight.clock import Clock
 from courselight.errors import CourselightError
 from courselight.i18n import N_, _
@@ -18,7 +19,7 @@ from courselight.lti.service_client import request_token
 from courselight.lti.signing import BACKDATED_SECONDS, SigningKey
 from courselight.lti.tool_description import ToolUrls
 from courselight.lti.vocabulary import CANVAS, MOODLE, ROSTER_SCOPE, SCOPES
-from courselight.transport import Transport, is_loopback
+from courselight.transport import Transport
 
 _PUBLIC_URL_CURE = N_(
     "Set COURSELIGHT_PUBLIC_URL to the https address at which your proxy serves Courselight, "

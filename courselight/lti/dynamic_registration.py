@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field
 
+from courselight.addresses import is_loopback, origin_of, secure_url
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.lti.messages import Id, Message, Text
@@ -12,7 +13,7 @@ from courselight.lti.registration import PlatformDetails
 from courselight.lti.replies import parsed
 from courselight.lti.tool_description import ToolUrls, registration_request
 from courselight.lti.vocabulary import PLATFORM_CONFIGURATION, SCOPES, TOOL_CONFIGURATION
-from courselight.transport import Transport, is_loopback, origin_of, secure_url
+from courselight.transport import Transport
 
 
 class _About(Message):

@@ -1,18 +1,19 @@
 """Assignment and Grade Services."""
 
 from datetime import datetime
+from math import isclose
 from typing import Any
 from urllib.parse import urlsplit
 
 from pydantic import Field
 
+from courselight.addresses import origin_of, with_query
 from courselight.errors import LastingError
 from courselight.i18n import _
 from courselight.lti.messages import Id, Message, Text
 from courselight.lti.replies import parsed
 from courselight.lti.service_client import ServiceClient
 from courselight.lti.vocabulary import CANVAS, COLUMN_SCOPE, RESULT_SCOPE, SCORE_SCOPE
-from courselight.transport import origin_of
 
 COLUMN_TAG = "courselight"
 FULL_MARKS = 100
@@ -68,21 +69,29 @@ class Gradebook:
             "timestamp": now.isoformat(timespec="milliseconds"),
         }
         if self._product == CANVAS:
-            # Or each score would use up an attempt, and overwrite a teacher's own mark.
-            body["https://canvas.instructure.com/lti/submission"] = {
-                "new_submission": False,
-                "prioritize_non_tool_grade": True,
-            }
+            # Or each score would use up an attempt. `prioritize_non_tool_grade` is no use here:
+            # whatever its name says, it also keeps our own first score for ever.
+            body["https://canvas.instructure.com/lti/submission"] = {"new_submission": False}
         url = _below(column_url, "scores")
         reply = self._client.call("POST", url, SCORE_SCOPE, {"Content-Type": _SCORE}, json=body)
         if reply.content.strip():  # Moodle confirms with nothing, and Canvas with JSON
             parsed(reply, object)
 
+    def would_overwrite_a_teacher(self, column_url: str, subject: str, last_sent: float) -> bool:
+        """Moodle keeps a teacher's mark apart from ours. Canvas has one place for both."""
+        if self._product != CANVAS:
+            return False
+        held = self._results(with_query(_below(column_url, "results"), user_id=subject))
+        return not isclose(held.get(subject, last_sent), last_sent, abs_tol=0.01)
+
     def scores(self, column_url: str) -> dict[str, float]:
         """What the gradebook holds now, by subject, out of `FULL_MARKS`."""
+        return self._results(_below(column_url, "results"))
+
+    def _results(self, url: str) -> dict[str, float]:
         return {
             result.subject: FULL_MARKS * result.score / (result.maximum or 1)
-            for page in self._client.pages(_below(column_url, "results"), RESULT_SCOPE, _RESULTS)
+            for page in self._client.pages(url, RESULT_SCOPE, _RESULTS)
             for result in parsed(page, list[_Result])
             if result.score is not None
         }

@@ -5,13 +5,13 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from courselight.addresses import is_secure, origin_of
 from courselight.lti import course_roles
 from courselight.lti.messages import Id, Message, ServiceUrl, Text, without_nulls
 from courselight.lti.products import is_shared_canvas_site
 from courselight.lti.registration import Registration
 from courselight.lti.variables import Variables
 from courselight.lti.vocabulary import CLAIM, DEEP_LINKING_CLAIM, GRADES_CLAIM, ROSTER_CLAIM
-from courselight.transport import is_secure, origin_of
 
 
 class _Claim(Message):

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 
+from courselight.addresses import is_secure
 from courselight.text import cleaned
-from courselight.transport import is_secure
 
 
 class Message(BaseModel):

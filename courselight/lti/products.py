@@ -4,8 +4,8 @@ import json
 import re
 from urllib.parse import urlsplit
 
+from courselight.addresses import origin_of
 from courselight.lti.registration import PlatformDetails
-from courselight.transport import origin_of
 
 # Every hosted school shares these, and a self-hosted Canvas uses the first unless told otherwise.
 _CANVAS_ISSUER = "https://canvas.instructure.com"

@@ -1,10 +1,10 @@
 """Names and Role Provisioning Services."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from pydantic import Field
 
+from courselight.addresses import with_query
 from courselight.lti.messages import Id, Message, Text
 from courselight.lti.replies import parsed
 from courselight.lti.service_client import ServiceClient
@@ -41,7 +41,7 @@ def fetch_roster(
     """Everyone now active in the course."""
     if product == CANVAS:
         # Adds each member's Canvas id and sections. A link's own id would keep only its assignees.
-        url += ("&" if "?" in url else "?") + urlencode({"rlid": context_id})
+        url = with_query(url, rlid=context_id)
     return [
         member
         for page in client.pages(url, ROSTER_SCOPE, _MEDIA_TYPE)

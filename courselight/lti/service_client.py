@@ -9,13 +9,14 @@ from urllib.parse import urljoin
 from pydantic import Field
 from requests import Response
 
+from courselight.addresses import origin_of
 from courselight.errors import LastingError
 from courselight.i18n import _
 from courselight.lti.messages import Message
 from courselight.lti.registration import Registration
 from courselight.lti.replies import accepted, parsed
 from courselight.lti.signing import SigningKey
-from courselight.transport import Transport, origin_of
+from courselight.transport import Transport
 
 MAX_PAGES = 5000
 

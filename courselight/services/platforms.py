@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, selectinload
 
+from courselight.addresses import origin_of, secure_url
 from courselight.errors import InputError, NotFoundError
 from courselight.i18n import _
 from courselight.lti.registration import PlatformDetails
@@ -15,7 +16,6 @@ from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.platforms import Deployment, Platform, ServiceToken
 from courselight.store.upsert import insert
-from courselight.transport import origin_of, secure_url
 
 
 @dataclass(frozen=True)

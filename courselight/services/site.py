@@ -7,13 +7,13 @@ from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
 
+from courselight.addresses import is_loopback
 from courselight.clock import Clock, system_clock
 from courselight.errors import InputError, PassingError
 from courselight.services.secret_mark import is_marked, require_own_secret
 from courselight.settings import Settings
 from courselight.store.database import Database
 from courselight.store.migrate import migrate
-from courselight.transport import is_loopback
 from courselight.vault import Vault, secret_from
 
 

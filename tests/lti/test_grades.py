@@ -3,15 +3,16 @@ import re
 import pytest
 
 from courselight.lti.deep_linking import TARGET_VARIABLE
-from courselight.lti.vocabulary import COLUMN_SCOPE, GRADES_CLAIM, SCORE_SCOPE
+from courselight.lti.vocabulary import COLUMN_SCOPE, GRADES_CLAIM, RESULT_SCOPE, SCORE_SCOPE
 from courselight.store.tables.courses import Course
 from courselight.store.tables.jobs import JobState
 from tests.support.clients import form_in, text_of
 from tests.support.factories import member, rows
 from tests.support.jobs import queue_job, run_due_jobs, stored_jobs
-from tests.support.lms import product, student, teacher
+from tests.support.lms import CANVAS_SUBMISSION, product, student, teacher
 from tests.support.practising import answer_rightly, fill_unshuffled
 from tests.support.questions import fill_topic
+from tests.support.site import sqlite_only
 
 pytestmark = pytest.mark.usefixtures("tool_url")
 
@@ -138,7 +139,38 @@ def test_sending_again_fills_gaps_and_leaves_a_teachers_own_mark(site, lms, clie
 def test_on_canvas_a_score_uses_no_attempt(site, lms, client, graded):
     lms.launch(client, teacher() | product("canvas"))
     tick(site)
-    assert lms.scores[0]["https://canvas.instructure.com/lti/submission"]["new_submission"] is False
+    assert lms.scores[0][CANVAS_SUBMISSION]["new_submission"] is False
+
+
+@sqlite_only
+def test_on_canvas_a_score_replaces_our_last_but_not_a_teachers_mark(site, lms, client, graded):
+    def teacher_enters(mark):
+        lms.scores.append({"userId": "s2", "scoreGiven": mark, "column": 1})
+
+    lms.launch(client, teacher() | product("canvas"))
+    tick(site)
+    teacher_enters(90)
+    for subject in ("s1", "s2"):
+        answer_rightly(site, member(site, subject), 1)
+    tick(site)
+    assert lms.gradebook() == {"s1": 50, "s2": 90}
+    assert "changed in the gradebook" in text_of(client.get(f"/courses/{graded.id}/settings/"))
+
+    for mark, outcome in ((90, 90), (None, 100)):
+        teacher_enters(mark)
+        client.post(f"/courses/{graded.id}/settings/grades/send", data=form_in(client, graded))
+        run_due_jobs(site)
+        assert lms.gradebook()["s2"] == outcome
+
+
+@sqlite_only
+def test_on_canvas_scores_go_on_though_results_are_withheld(site, lms, client, graded):
+    lms.allowed_scopes.remove(RESULT_SCOPE)
+    lms.launch(client, teacher() | product("canvas"))
+    tick(site)
+    answer_rightly(site, member(site, "s1"), 1)
+    tick(site)
+    assert lms.gradebook()["s1"] == 50
 
 
 def test_a_maintenance_page_is_no_confirmation_of_a_score(site, lms, graded, clock):

@@ -27,6 +27,7 @@ from tests.support.servers import free_port
 LIS = "http://purl.imsglobal.org/vocab/lis/v2/"
 ASSISTANT = f"{LIS}membership/Instructor#TeachingAssistant"
 SYSTEM_ADMIN = f"{LIS}system/person#Administrator"
+CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 ABSENT = object()  # as the value of a claim, leaves it out
 
 
@@ -78,6 +79,9 @@ class Lms(LtiPlatform):
 
     def calls(self, path):
         return [sent for sent in self.requests if sent.path == path]
+
+    def gradebook(self, column=1):
+        return {one["userId"]: one["scoreGiven"] for one in self.scores if one["column"] == column}
 
     def services(self, column=None):
         grades = {"lineitems": f"{self.url}/columns?type_id=1", "scope": list(SCOPES)}
@@ -177,15 +181,19 @@ class Lms(LtiPlatform):
 
     def _take_score(self, column):
         self._require(SCORE_SCOPE, "lis.v1.score")
-        self.scores.append(request.json | {"column": column})
+        score = request.json | {"column": column}
+        # Canvas then keeps whichever score is there, also one that the tool gave.
+        keeps = score.get(CANVAS_SUBMISSION, {}).get("prioritize_non_tool_grade")
+        if not (keeps and score["userId"] in self.gradebook(column)):
+            self.scores.append(score)
         return ""
 
     def _results(self, column):
         self._require(RESULT_SCOPE, "lis.v2.resultcontainer")
         return [
-            {"userId": one["userId"], "resultScore": one["scoreGiven"], "resultMaximum": 100}
-            for one in self.scores
-            if one["column"] == column
+            {"userId": subject, "resultScore": score, "resultMaximum": 100}
+            for subject, score in self.gradebook(column).items()
+            if request.args.get("user_id", subject) == subject
         ]
 
 

@@ -10,10 +10,11 @@ from urllib.parse import urljoin, urlsplit
 from pydantic import TypeAdapter, ValidationError
 from requests import Response
 
+from courselight.addresses import origin_of
 from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.i18n import _
 from courselight.text import cleaned_json
-from courselight.transport import Transport, origin_of
+from courselight.transport import Transport
 
 T = TypeVar("T")
 

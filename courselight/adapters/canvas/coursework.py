@@ -8,7 +8,7 @@ from typing import Any
 from courselight.adapters.canvas.course import CanvasCourse
 from courselight.adapters.canvas.replies import Assignment, AssignmentGroup, Submission
 from courselight.adapters.fetching import fetched_once
-from courselight.transport import origin_of
+from courselight.addresses import origin_of
 
 _NO_LINK = ("none",)  # the submission types of a column that a tool made by itself
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from courselight.adapters.canvas import replies
 from courselight.adapters.canvas.client import CanvasClient, RefusedError
+from courselight.addresses import origin_of, secure_url
 from courselight.errors import InputError, NotFoundError
 from courselight.i18n import _
 from courselight.services.canvas.courses import admin_token
@@ -18,7 +19,6 @@ from courselight.store.tables.activity import CourseSync
 from courselight.store.tables.canvas import CanvasSite, CanvasToken
 from courselight.store.tables.courses import Course
 from courselight.store.tables.platforms import Deployment, Platform
-from courselight.transport import origin_of, secure_url
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Sending waiting scores. A passing failure is retried; a lasting one is kept for staff to read."""
 
-from typing import Any
+from contextlib import suppress
 
-from sqlalchemy import select, update
+from sqlalchemy import Select, select, update
 
 from courselight.errors import LastingError, PassingError
 from courselight.i18n import _
@@ -36,6 +36,7 @@ def send_scores(site: Site, course_id: int, *, compare: bool = False) -> None:
                 url = column.url or _create(site, gradebook, course, column)
                 if compare:
                     _forget_missing(site, gradebook, column, url)
+                _spare_teachers_marks(site, gradebook, column, url)
                 _send_column(site, gradebook, column, url)
             except LastingError as error:
                 _update_column(site, column, error=_column_refusal(error))
@@ -58,33 +59,51 @@ def _forget_missing(site: Site, gradebook: Gradebook, column: GradeColumn, url: 
                 score.sent_value = None
 
 
+def _spare_teachers_marks(site: Site, gradebook: Gradebook, column: GradeColumn, url: str) -> None:
+    with site.database.read() as session:
+        changed = session.execute(_waiting(column).where(Score.sent_value.is_not(None))).all()
+    notice = _("The mark was changed in the gradebook, and stays until you clear it there.")
+    with suppress(LastingError):  # an admin may withhold results and still want scores
+        for score, subject in changed:
+            if gradebook.would_overwrite_a_teacher(url, subject or "", score.sent_value or 0):
+                _update_score(site, score, error=notice)
+
+
 def _send_column(site: Site, gradebook: Gradebook, column: GradeColumn, url: str) -> None:
     with site.database.write() as session:
         # If no confirmation comes, the gradebook holds either value. A score that then goes back
         # to the old one must still be sent.
         unsure = update(Score).where(Score.column_id == column.id, IS_WAITING)
         session.execute(unsure.values(sent_value=None))
-        waiting = session.execute(
-            select(Score, Person.subject)
-            .join(Person, Person.id == Score.person_id)
-            .join(Membership, Membership.person_id == Person.id)
-            .where(Score.column_id == column.id, IS_WAITING, current_students(column.course_id))
-            .where(Person.subject.is_not(None))
-        ).all()
+        waiting = session.execute(_waiting(column)).all()
     for score, subject in waiting:
         try:
             gradebook.post_score(url, subject or "", score.value, site.now())
-            outcome: dict[str, Any] = {"sent_value": score.value, "sent_at": site.now()}
         except PlatformRefusedError as refusal:
             if refusal.status == _TOO_SOON:
                 raise PassingError(str(refusal)) from None
             if refusal.status not in _ABOUT_ONE_STUDENT:
                 raise
             cause = _("The student may have left, or the course ended. %s")
-            outcome = {"error": cause % refusal}
-        with site.database.write() as session:
-            this = update(Score).filter_by(column_id=column.id, person_id=score.person_id)
-            session.execute(this.values(outcome))
+            _update_score(site, score, error=cause % refusal)
+        else:
+            _update_score(site, score, sent_value=score.value, sent_at=site.now())
+
+
+def _waiting(column: GradeColumn) -> Select[Score, str | None]:
+    return (
+        select(Score, Person.subject)
+        .join(Person, Person.id == Score.person_id)
+        .join(Membership, Membership.person_id == Person.id)
+        .where(Score.column_id == column.id, IS_WAITING, current_students(column.course_id))
+        .where(Person.subject.is_not(None))
+    )
+
+
+def _update_score(site: Site, score: Score, **values: object) -> None:
+    this = update(Score).filter_by(column_id=score.column_id, person_id=score.person_id)
+    with site.database.write() as session:
+        session.execute(this.values(values))
 
 
 def _column_refusal(error: LastingError) -> str:

@@ -6,6 +6,7 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, BeforeValidator, Field
 
+from courselight.addresses import origin_of, secure_url
 from courselight.errors import InputError
 from courselight.i18n import N_, _
 from courselight.lti.products import canvas_details
@@ -18,7 +19,6 @@ from courselight.services.lti.invitations import INVITATION_LIFE, invite
 from courselight.services.site import Site
 from courselight.store.tables.platforms import Platform
 from courselight.store.tables.sessions import Admin
-from courselight.transport import origin_of, secure_url
 from courselight.web.areas import Tab
 from courselight.web.forms import read_form
 from courselight.web.guards import for_admin

@@ -11,6 +11,7 @@ from flask.blueprints import BlueprintSetupState
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
+from courselight.addresses import origin_of
 from courselight.i18n import use_language
 from courselight.lti.login import LOGIN_LIFE, Login
 from courselight.lti.products import moodle_activity_url
@@ -20,7 +21,6 @@ from courselight.services.lti.deep_links import offer_links
 from courselight.services.lti.handshakes import Handshakes, VerifiedLaunch
 from courselight.services.site import Site
 from courselight.store.tables.platforms import Platform
-from courselight.transport import origin_of
 from courselight.web import cookies
 from courselight.web.guards import public
 from courselight.web.headers import allow_any_frame, allow_frames_from
