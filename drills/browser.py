@@ -27,7 +27,8 @@ class Browser:
     """Keeps its cookies, and one connection open."""
 
     def __init__(self, port: int, patience: float) -> None:
-        self._connection = HTTPConnection("127.0.0.1", port, timeout=patience)
+        self.patience = patience  # seconds, from the next connection on
+        self._connection = HTTPConnection("127.0.0.1", port)
         self._cookies: dict[str, str] = {}
 
     def send(self, path: str, form: dict | None = None, accept: str = "text/html") -> Reply:
@@ -37,6 +38,7 @@ class Browser:
             "Cookie": "; ".join(f"{name}={value}" for name, value in self._cookies.items()),
         }
         method, body = ("GET", None) if form is None else ("POST", urlencode(form).encode())
+        self._connection.timeout = self.patience
         try:
             self._connection.request(method, path, body, headers)
             reply = self._connection.getresponse()

@@ -18,8 +18,9 @@ from drills.campus import Campus
 QUESTIONS = 200
 OPTIONS = ("Alpha", "Beta", "Gamma")  # of `make_question`; the first is right
 THINKING_SECONDS = 5  # on average
-# As in static/js/practice.js.
-PATIENCE_SECONDS, FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 8, 0.5, 10
+# As in static/js/asking.js and practice.js.
+FIRST_PATIENCE_SECONDS, LONGEST_PATIENCE_SECONDS = 8, 64
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.5, 10
 
 _STEP = re.compile(r'<form class="step"[^>]* action="([^"]+/(\d+)/(\d+))".*?</form>', re.S)
 _CSRF = re.compile(r'name="csrf_token" value="(\w+)"')
@@ -69,7 +70,7 @@ class Class:
 class _Student:
     def __init__(self, group: Class, subject: str) -> None:
         self._class, self._subject, self._random = group, subject, Random(subject)
-        self._browser = Browser(group.campus.site.settings.port, PATIENCE_SECONDS)
+        self._browser = Browser(group.campus.site.settings.port, FIRST_PATIENCE_SECONDS)
 
     def arrive(self) -> None:
         claims = self._class.campus.claims(self._class.course, self._subject)
@@ -104,9 +105,12 @@ class _Student:
         while (sent_at := time.monotonic()) < self._class.last_call:
             try:
                 reply = self._browser.send(path, *request)
+            except TimeoutError:
+                self._browser.patience = min(2 * self._browser.patience, LONGEST_PATIENCE_SECONDS)
             except NO_REPLY:
                 pass
             else:
+                self._browser.patience = FIRST_PATIENCE_SECONDS
                 if reply.status < 400:
                     return reply, sent_at
                 self._class.refusals[reply.status, _words(reply)] += 1

@@ -8,6 +8,7 @@ from sqlalchemy import delete, func, select
 
 from courselight.errors import CourselightError, InputError, NotFoundError
 from courselight.i18n import _
+from courselight.services.launch_sessions import SESSION_LIFE
 from courselight.services.site import Site
 from courselight.services.tokens import hash_token, new_token
 from courselight.store.tables.sessions import Admin, AdminSession, SignInAttempt
@@ -15,7 +16,6 @@ from courselight.store.tables.sessions import Admin, AdminSession, SignInAttempt
 SHORTEST_PASSWORD = 12
 MAX_ATTEMPTS = 5
 ATTEMPT_WINDOW = timedelta(minutes=15)
-SESSION_LIFE = timedelta(hours=8)
 
 # OWASP's smallest Argon2id setting: each attempt holds this memory in the web process.
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)

@@ -17,7 +17,7 @@ from courselight.store.tables.platforms import Deployment, Platform
 from courselight.store.tables.privacy import HAS_OPTED_OUT
 from courselight.store.tables.sessions import DisabledFeature, LaunchSession
 
-SESSION_LIFE = timedelta(hours=8)
+SESSION_LIFE = timedelta(hours=21)  # up to 20, WCAG 2.2.1 asks for a warning and an extension
 
 _FIND = (
     select(Course, Membership, LaunchSession.role, LaunchSession.language, LaunchSession.framed_by)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from babel.dates import format_timedelta
 
 from courselight.i18n import N_, _, current_locale, ngettext
-from courselight.services import admins, launch_sessions
+from courselight.services import launch_sessions
 from courselight.services.canvas.live_events import LONGEST_WAIT
 from courselight.services.jobs.pruning import KEPT_FOR
 from courselight.services.outbox.upkeep import UNSENT_TEXT_KEPT_FOR
@@ -97,7 +97,7 @@ def _with_course(chosen: Periods, *, past_terms_too: bool) -> str:
 def _automatic() -> dict[Keeping, str]:
     return {
         Keeping.SESSIONS: _("Deleted when they end, after %s at most.")
-        % _span(max(launch_sessions.SESSION_LIFE, admins.SESSION_LIFE)),
+        % _span(launch_sessions.SESSION_LIFE),
         Keeping.UPLOADS: _(
             "A file is deleted once read, or after %(file)s. Its report goes after %(report)s."
         )

@@ -4,7 +4,6 @@
   const byId = (id) => document.getElementById(id);
   const [paper, stage, clock, handInForm] = ["paper", "stage", "clock", "hand-in"].map(byId);
   const words = paper.dataset;
-  const PATIENCE_MS = 8000;
   const RETRY_MS = 2000;
   const TYPING_MS = 400;
   const ASK_TIME_MS = 60000;
@@ -91,15 +90,10 @@
   class Refusal extends Error {}
 
   const ask = async (url, body) => {
-    const response = await fetch(url, {
-      method: body === undefined ? "GET" : "POST",
-      body: body === undefined ? null : new URLSearchParams(`${body}&${new URLSearchParams(new FormData(handInForm))}`),
-      headers: { Accept: "application/json" },
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    });
-    if (response.status >= 500 || [408, 429].includes(response.status)) throw new Error("busy");
-    if (response.ok) return response.json();
-    throw new Refusal((await response.json().catch(() => ({}))).error ?? words.refused);
+    const form = body === undefined ? null : new URLSearchParams(`${body}&${new URLSearchParams(new FormData(handInForm))}`);
+    const { ok, said } = await askServer(url, form);
+    if (ok) return said;
+    throw new Refusal(said.error ?? words.refused);
   };
 
   const send = async (at, change) => {

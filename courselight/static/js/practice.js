@@ -3,7 +3,6 @@
 {
   const stage = document.getElementById("stage");
   const problem = document.getElementById("problem");
-  const PATIENCE_MS = 8000;
   const LONGEST_PAUSE_MS = 10000;
 
   // Lets an unsent answer outlive a reload. A frame may be refused storage, and then does without.
@@ -21,21 +20,10 @@
       addEventListener("online", resolve, { once: true });
     });
 
-  const post = async (url, body) => {
-    const response = await fetch(url, {
-      method: "POST",
-      body,
-      headers: { Accept: "application/json" },
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    });
-    if (response.status >= 500 || [408, 429].includes(response.status)) throw new Error("busy");
-    return response.ok ? response.json() : response.json().catch(() => ({}));
-  };
-
   const deliver = async (url, body) => {
     for (let wait = 500; stage.isConnected; wait = Math.min(2 * wait, LONGEST_PAUSE_MS)) {
       try {
-        return await post(url, body);
+        return (await askServer(url, body)).said;
       } catch {
         say(stage.dataset.retrying);
         await pause(wait);

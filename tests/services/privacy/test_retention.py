@@ -223,7 +223,7 @@ def test_retention_is_worded_from_the_periods_in_force(site):
     assert set(words) == set(Keeping)
     assert words[Keeping.WITH_COURSE] == "Kept until an admin erases it."
     assert words[Keeping.JOBS] == "Deleted after 7 days, or 30 days if the job failed."
-    assert "8 hours" in words[Keeping.SESSIONS]
+    assert "21 hours" in words[Keeping.SESSIONS]
     set_period(site, Subject.COURSES, 18)
     assert "18 months after" in retention_in_words(site, course.id)[Keeping.WITH_COURSE]
     keep_course(site, course.id, keep=True)

@@ -19,13 +19,13 @@ def sign_in(app, site):
     return signing_in
 
 
-def test_a_session_lasts_until_signing_out_or_eight_hours(app, sign_in, client, clock):
+def test_a_session_lasts_until_signing_out_or_21_hours(app, sign_in, client, clock):
     sign_in(" ROOT ", client=client)
     assert "Platforms" in text_of(client.get("/admin/", follow_redirects=True))
     other = admin_client(app)
     other.post("/admin/sign-out")
     assert other.get("/admin/").location == "/admin/sign-in"
-    clock.advance(hours=8)
+    clock.advance(hours=21)
     assert client.get("/admin/").location == "/admin/sign-in"
 
 

@@ -90,6 +90,20 @@ def test_a_dropped_connection_loses_and_doubles_nothing(page, site):
     assert scores(site) == [0, 1, 1]
 
 
+def test_the_page_waits_longer_for_a_server_that_is_slow(page):
+    page.evaluate("""() => {
+        const timeout = AbortSignal.timeout.bind(AbortSignal);
+        window.waits = [];
+        AbortSignal.timeout = (wait) => timeout(waits.push(wait) <= 2 ? 0 : wait);
+    }""")
+    choose(page, "Alpha")
+    page.get_by_role("link", name="Next question").click()
+    choose(page, "Alpha")
+    expect(page.locator(".verdict")).to_have_text("Correct")
+    assert page.evaluate("waits")[:3] == [8000, 16000, 32000]
+    assert page.evaluate("waits")[-1] == 8000
+
+
 def test_a_refusal_is_shown_with_the_choice_still_in_place(page, site):
     with site.database.write() as session:
         session.execute(delete(LaunchSession))
