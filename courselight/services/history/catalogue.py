@@ -12,7 +12,7 @@ from courselight.i18n import _
 from courselight.records.catalogue import CatalogueCourse
 from courselight.services.jobs.queue import enqueue
 from courselight.services.lms import LmsAccount, site_account
-from courselight.services.paging import Paged, page_of
+from courselight.services.paging import Paged, page_of_query
 from courselight.services.privacy.bars import Bars, Ids
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
@@ -87,7 +87,7 @@ def offer(site: Site, deployment_id: int, search: str = "", page: int = 1) -> Of
             session.scalar(
                 jobs.where(Job.arguments["deployment_id"].as_integer() == deployment_id)
             ),
-            page_of(session, _on_offer(deployment_id, search), page),
+            page_of_query(session, _on_offer(deployment_id, search), page),
         )
 
 

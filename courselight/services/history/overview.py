@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import Select, func, or_, select
 from sqlalchemy.orm import Session, joinedload
@@ -13,7 +14,7 @@ from courselight.services.history.catalogue import queue_import
 from courselight.services.history.finished import finished_course_ids
 from courselight.services.history.outcomes import decide_outcomes
 from courselight.services.jobs.queue import enqueue
-from courselight.services.paging import Paged, page_of
+from courselight.services.paging import Paged, page_of_query
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.history import Origin, PastCourse
@@ -52,8 +53,8 @@ def past_terms(site: Site, search: str = "", page: int = 1) -> Paged[PastTerm]:
     """The latest come first."""
     with_platform = joinedload(Course.deployment).joinedload(Deployment.platform)
     with site.database.read() as session:
-        found = page_of(session, _listed(session, search).options(with_platform), page)
-        return Paged([_term(session, course) for course in found.rows], found.total, found.number)
+        listed = _listed(session, search).options(with_platform)
+        return page_of_query(session, listed, page, partial(_term, session))
 
 
 def selected_courses(site: Site, course_ids: Collection[int] | None, search: str) -> list[Course]:

@@ -1,7 +1,6 @@
 """What staff see of the course map."""
 
 from dataclasses import dataclass
-from math import ceil
 from statistics import median_low
 
 from sqlalchemy import func, select
@@ -15,13 +14,12 @@ from courselight.services.features import Feature
 from courselight.services.knowledge.basis import Basis
 from courselight.services.knowledge.graphs import load_graph
 from courselight.services.knowledge.schedule import queue_first_map
+from courselight.services.paging import Paged, page_of_students
 from courselight.services.site import Site
 from courselight.services.sync.freshness import Freshness, freshness
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.knowledge import CourseMap, PathFlag
 from courselight.store.tables.privacy import HAS_OPTED_OUT
-
-PAGE_SIZE = 25
 
 
 @dataclass(frozen=True)
@@ -76,13 +74,6 @@ class FlaggedStudent:
     intervals: list[list[int]]  # for each key interval, the weeks kept and the weeks counted
 
 
-@dataclass(frozen=True)
-class FlaggedPage:
-    students: list[FlaggedStudent]
-    number: int
-    pages: int
-
-
 def overview(site: Site, viewer: Viewer) -> Overview:
     viewer.require(Permission.SEE_STUDENTS, Feature.WARNINGS)
     course = viewer.course
@@ -124,15 +115,13 @@ def overview(site: Site, viewer: Viewer) -> Overview:
     )
 
 
-def flagged_students(site: Site, viewer: Viewer, page: int = 1) -> FlaggedPage:
+def flagged_students(site: Site, viewer: Viewer, page: int = 1) -> Paged[FlaggedStudent]:
     """Those furthest from the path first."""
     viewer.require(Permission.SEE_STUDENTS, Feature.WARNINGS)
     with site.database.read() as session:
         connected = freshness(session, viewer.course).sources
         students = sorted(_flagged(session, viewer), key=_nearness) if connected else []
-    pages = max(1, ceil(len(students) / PAGE_SIZE))
-    number = min(max(1, page), pages)
-    return FlaggedPage(students[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, pages)
+    return page_of_students(students, page)
 
 
 def _flagged(session: Session, viewer: Viewer) -> list[FlaggedStudent]:

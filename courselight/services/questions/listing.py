@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, func, select, update
+from sqlalchemy import ColumnElement, and_, select, update
 
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer
+from courselight.services.paging import Paged, page_of_query
 from courselight.services.questions.bank import in_bank, lock_bank
 from courselight.services.questions.topics import find_topic
 from courselight.services.site import Site
 from courselight.store.tables.questions import Question, Topic
 
-PAGE_SIZE = 50
 _MOST_WORDS = 10
 
 
@@ -56,34 +56,19 @@ class Listed:
     unreleased: bool | None
 
 
-@dataclass(frozen=True)
-class Found:
-    questions: list[Listed]
-    total: int
-    page: int
-    pages: int
-
-
-def find_questions(site: Site, viewer: Viewer, search: Search, page: int = 1) -> Found:
+def find_questions(site: Site, viewer: Viewer, search: Search, page: int = 1) -> Paged[Listed]:
     """Topic by topic, in the order in which they were added."""
     viewer.require(Permission.EDIT_QUESTIONS)
-    wanted = _matching(viewer.course.id, search)
+    listed = (
+        select(Question.id, Question.name, Question.excerpt, Question.type)
+        .add_columns(Question.draft, Question.exam_only)
+        .add_columns(Topic.title, Topic.released_at > site.now())
+        .join_from(Question, Topic)
+        .where(_matching(viewer.course.id, search))
+        .order_by(Question.topic_id, Question.id)
+    )
     with site.database.read() as session:
-        total = session.execute(select(func.count(Question.id)).where(wanted)).scalar_one()
-        pages = max(-(-total // PAGE_SIZE), 1)
-        page = min(max(page, 1), pages)
-        rows = session.execute(
-            select(
-                *(Question.id, Question.name, Question.excerpt, Question.type),
-                *(Question.draft, Question.exam_only, Topic.title, Topic.released_at > site.now()),
-            )
-            .join_from(Question, Topic)
-            .where(wanted)
-            .order_by(Question.topic_id, Question.id)
-            .offset((page - 1) * PAGE_SIZE)
-            .limit(PAGE_SIZE)
-        )
-        return Found([Listed(*row) for row in rows], total, page, pages)
+        return page_of_query(session, listed, page, Listed)
 
 
 def file_questions(

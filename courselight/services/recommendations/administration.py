@@ -13,7 +13,7 @@ from courselight.errors import InputError, NotFoundError
 from courselight.i18n import _
 from courselight.services.history.catalogue import required_account
 from courselight.services.lms import site_account
-from courselight.services.paging import Paged, page_of
+from courselight.services.paging import Paged, page_of_query
 from courselight.services.recommendations import schedule
 from courselight.services.recommendations.listings import catalogue_of, on_offer
 from courselight.services.site import Site
@@ -120,7 +120,7 @@ def _contents(
 
     own, offered = Listing.deployment_id == catalogue.deployment_id, on_offer(catalogue, site.now())
     found = select(Listing).where(_matching(catalogue, search))
-    listings = page_of(session, found.order_by(Listing.title, Listing.id), page)
+    listings = page_of_query(session, found.order_by(Listing.title, Listing.id), page)
     shown = Listing.id.in_([one.id for one in listings.rows])
     return Contents(
         catalogue,

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from math import ceil
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from sqlalchemy import ColumnElement, and_, select
 from sqlalchemy.orm import Session
@@ -14,7 +13,6 @@ from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.privacy import HAS_OPTED_OUT
 from courselight.store.tables.warnings import Band, Prediction
 
-PAGE_SIZE = 25
 BAND_NAMES = {
     Band.HIGH: N_("Contact first"),
     Band.MEDIUM: N_("Keep an eye on"),
@@ -22,7 +20,6 @@ BAND_NAMES = {
     Band.UNKNOWN: N_("Too little data"),
 }
 
-Row = TypeVar("Row")
 Reason = dict[str, Any]
 
 
@@ -40,14 +37,6 @@ class Standing:
     @property
     def band_name(self) -> str:
         return _("Opted out of analysis") if self.opted_out else _(BAND_NAMES[self.band])
-
-
-@dataclass(frozen=True)
-class Page(Generic[Row]):
-    rows: list[Row]
-    number: int
-    pages: int
-    total: int
 
 
 def standings(
@@ -92,12 +81,6 @@ def reasons_of(
         _of_week(viewer, week), Prediction.person_id.in_(list(reasons))
     )
     return reasons | dict(session.execute(stored).all())
-
-
-def page_of(rows: list[Row], number: int) -> Page[Row]:
-    pages = max(1, ceil(len(rows) / PAGE_SIZE))
-    number = min(max(1, number), pages)
-    return Page(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, pages, len(rows))
 
 
 def _of_week(viewer: Viewer, week: date | None) -> ColumnElement[bool]:

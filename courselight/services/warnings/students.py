@@ -6,6 +6,7 @@ from courselight.analytics.warnings.reasons import describe
 from courselight.records.streams import Stream
 from courselight.services.access import Permission, Viewer, visible_student
 from courselight.services.features import Feature
+from courselight.services.paging import Paged, page_of_students
 from courselight.services.practice.overview import Standing as Topic
 from courselight.services.site import Site
 from courselight.services.warnings.aftermath import Aftermath, aftermaths
@@ -14,13 +15,7 @@ from courselight.services.warnings.coursework import Work, coursework
 from courselight.services.warnings.history import Entry, History, histories, history_of
 from courselight.services.warnings.next_steps import Step, steps_for_reasons
 from courselight.services.warnings.progress import progress_of
-from courselight.services.warnings.standings import (
-    Page,
-    Standing,
-    page_of,
-    reasons_of,
-    standings,
-)
+from courselight.services.warnings.standings import Standing, reasons_of, standings
 from courselight.services.warnings.status import Status, status_of
 from courselight.services.warnings.weekly_activity import WeeklyActivity
 from courselight.store.tables.courses import Membership
@@ -30,13 +25,13 @@ from courselight.text import folded
 @dataclass(frozen=True)
 class ClassList:
     status: Status
-    page: Page[Standing]
+    page: Paged[Standing]
 
 
 @dataclass(frozen=True)
 class ContactList:
     status: Status
-    page: Page[tuple[Standing, Entry]]
+    page: Paged[tuple[Standing, Entry]]
     aftermaths: dict[int, Aftermath]  # by entry id
 
 
@@ -61,7 +56,7 @@ def class_list(site: Site, viewer: Viewer, search: str = "", page: int = 1) -> C
     words = folded(search).split()
     named = sorted((folded(student.name), student.person_id, student) for student in everyone)
     found = [student for name, _id, student in named if all(word in name for word in words)]
-    return ClassList(status, page_of(found, page))
+    return ClassList(status, page_of_students(found, page))
 
 
 def contact_list(site: Site, viewer: Viewer, page: int = 1) -> ContactList:
@@ -74,7 +69,7 @@ def contact_list(site: Site, viewer: Viewer, page: int = 1) -> ContactList:
             for student in standings(session, viewer, status.week)
             for entry in done[student.person_id].attempts
         ]
-        shown = page_of(sorted(contacts, key=lambda contact: -contact[1].id), page)
+        shown = page_of_students(sorted(contacts, key=lambda contact: -contact[1].id), page)
         entries = [entry for _student, entry in shown.rows]
         after = aftermaths(session, viewer.course, status.freshness, status.as_of, entries)
     return ContactList(status, shown, after)

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from courselight.analytics.warnings.reasons import describe
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
+from courselight.services.paging import Paged, page_of_students
 from courselight.services.site import Site
 from courselight.services.warnings.charts import clicks_since_enrolling
 from courselight.services.warnings.history import Entry
 from courselight.services.warnings.shortlist import Shortlist, shortlist
-from courselight.services.warnings.standings import Page, Standing, page_of, reasons_of
+from courselight.services.warnings.standings import Standing, reasons_of
 from courselight.services.warnings.status import Status, status_of
 from courselight.services.warnings.weekly_activity import WeeklyActivity
 from courselight.store.tables.warnings import Band
@@ -22,7 +23,7 @@ _TOP_REASONS = 3
 class WeeklyList:
     status: Status
     shortlist: Shortlist
-    page: Page[Standing]
+    page: Paged[Standing]
     reasons: dict[int, list[str]]  # by person id
     activity: WeeklyActivity
 
@@ -53,7 +54,7 @@ def weekly_list(site: Site, viewer: Viewer, page: int = 1) -> WeeklyList:
     with site.database.read() as session:
         status = status_of(site, session, viewer)
         chosen = shortlist(session, viewer, status.week, status.now)
-        shown = page_of(chosen.listed, page)
+        shown = page_of_students(chosen.listed, page)
         reasons = {
             person_id: [describe(reason) for reason in theirs[:_TOP_REASONS]]
             for person_id, theirs in reasons_of(session, viewer, status.week, shown.rows).items()

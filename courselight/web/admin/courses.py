@@ -21,9 +21,11 @@ tabs = [Tab(20, N_("Courses"), "courses.index")]
 def index(site: Site, admin: Admin) -> ResponseReturnValue:
     search = request.args.get("search", "")
     only_stale = request.args.get("only") == "stale"
+    found = courses_in_use(site, search, request.args.get("page", 1, int), only_stale=only_stale)
     return render_template(
         "admin/courses.html",
-        page=courses_in_use(site, search, request.args.get("page", 1, int), only_stale=only_stale),
+        page=found.page,
+        stale=found.stale,
         search=search,
         only="stale" if only_stale else None,
         stale_after=stale_after(site),

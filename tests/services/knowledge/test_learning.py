@@ -47,7 +47,7 @@ def test_a_map_moves_from_no_history_to_its_cluster_to_its_series(site, terms, c
     assert (found.this_class.weeks_over, len(found.lesson.weeks)) == (9, 10)
     assert refresh_maps(site) == 0
 
-    furthest = flagged_students(site, teacher).students[0]
+    furthest = flagged_students(site, teacher).rows[0]
     with site.database.read() as session:
         steps = unopened_on_path(session, teacher.course, furthest.person_id, site.now())
     assert {step.basis for step in steps} == {PathBasis.PASSED}
@@ -94,12 +94,12 @@ def test_flags_show_only_students_in_sight_and_go_with_their_source(site, terms)
             session.execute(member.values(groups=["a"], left_at=left_at))
     assistant = teacher_of(site, course, Role.ASSISTANT, groups=["a"], limited_to_groups=True)
 
-    assert [one.person_id for one in flagged_students(site, assistant).students] == [theirs]
+    assert [one.person_id for one in flagged_students(site, assistant).rows] == [theirs]
     assert overview(site, assistant).flagged == 1
 
     with site.database.write() as session:
         session.execute(delete(Source).filter_by(course_id=course.id))
-    assert flagged_students(site, assistant).students == []
+    assert flagged_students(site, assistant).rows == []
     refresh_maps(site)
     with site.database.read() as session:
         assert session.scalars(flags).all() == []

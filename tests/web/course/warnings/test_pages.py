@@ -4,8 +4,9 @@ import pytest
 from sqlalchemy import event, update
 
 from courselight.roles import Role
+from courselight.services import paging
 from courselight.services.warning_models.serving import ServingFacts
-from courselight.services.warnings import standings, status
+from courselight.services.warnings import status
 from courselight.services.warnings.actions import record_contact
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.warnings import Prediction
@@ -107,7 +108,7 @@ def test_the_class_is_searched_without_regard_to_case_or_accents(app, site, cour
 
 @sqlite_only
 def test_pages_of_the_class_miss_nobody(course, visit, monkeypatch):
-    monkeypatch.setattr(standings, "PAGE_SIZE", 5)
+    monkeypatch.setattr(paging, "STUDENTS_A_PAGE", 5)
     pages = [names(visit(course, f"/all?page={number}")) for number in ("x", 2, 99)]
     assert [len(page) for page in pages] == [5, 5, 2]
     assert len({name for page in pages for name in page}) == 12
