@@ -9,6 +9,7 @@ from werkzeug.routing import IntegerConverter, Map
 
 from courselight import i18n
 from courselight.services.site import Site
+from courselight.store.tables.base import LARGEST_ID
 from courselight.web import admin, course, formats, navigation, public
 from courselight.web.areas import register_areas
 from courselight.web.error_pages import register_error_pages
@@ -57,7 +58,7 @@ class _RowId(IntegerConverter):
     regex = r"[0-9]{1,10}"
 
     def __init__(self, url_map: Map) -> None:
-        super().__init__(url_map, max=2**31 - 1)
+        super().__init__(url_map, max=LARGEST_ID)
 
 
 def _begin_request() -> None:

@@ -1,15 +1,17 @@
-"""A submitted form as a pydantic model."""
+"""What a request sends: its form as a pydantic model, its page number, and who sent it."""
 
-from typing import TypeVar, get_origin
+from typing import Annotated, TypeVar, get_origin
 
 from flask import request
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from courselight.errors import InputError
 from courselight.i18n import N_, _
+from courselight.store.tables.base import LARGEST_ID
 from courselight.text import cleaned
 
 Form = TypeVar("Form", bound=BaseModel)
+RowId = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 
 _CHOOSE = N_("Choose one of the options.")
 _OTHERWISE = N_("This cannot be read. Check it for stray characters.")
@@ -48,3 +50,11 @@ def read_form(model: type[Form]) -> Form:
         else:  # a field that people do not type in
             message = _("Part of the form is missing or out of date. Reload it and try again.")
         raise InputError(f"{_(title)}: {message}" if title else message) from None
+
+
+def asked_page() -> int:
+    return request.args.get("page", 1, int)
+
+
+def by_script() -> bool:
+    return request.headers.get("Accept") == "application/json"

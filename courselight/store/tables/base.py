@@ -7,6 +7,8 @@ from typing import Any
 from sqlalchemy import JSON, DateTime, Dialect, Enum, ForeignKey, MetaData, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase
 
+LARGEST_ID = 2**31 - 1  # that an integer column holds on PostgreSQL
+
 
 class UtcTime(TypeDecorator[datetime]):
     """Aware times in, UTC out. SQLite alone would return them naive."""

@@ -9,6 +9,7 @@ from courselight.services.site import Site
 from courselight.services.sync.staleness import stale_after, sync_now
 from courselight.store.tables.sessions import Admin
 from courselight.web.areas import Tab
+from courselight.web.forms import asked_page
 from courselight.web.guards import for_admin
 from courselight.web.notices import redirect_with_notice
 
@@ -21,7 +22,7 @@ tabs = [Tab(20, N_("Courses"), "courses.index")]
 def index(site: Site, admin: Admin) -> ResponseReturnValue:
     search = request.args.get("search", "")
     only_stale = request.args.get("only") == "stale"
-    found = courses_in_use(site, search, request.args.get("page", 1, int), only_stale=only_stale)
+    found = courses_in_use(site, search, asked_page(), only_stale=only_stale)
     return render_template(
         "admin/courses.html",
         page=found.page,

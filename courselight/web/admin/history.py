@@ -5,8 +5,6 @@ from typing import Literal
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
-from werkzeug.datastructures import FileStorage
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from courselight.errors import InputError
 from courselight.i18n import N_, _, ngettext
@@ -18,14 +16,13 @@ from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.sessions import Admin
 from courselight.web.areas import Tab
-from courselight.web.forms import read_form
+from courselight.web.forms import asked_page, read_form
 from courselight.web.guards import current_site, for_admin
 from courselight.web.notices import redirect_with_notice
+from courselight.web.uploads import REST_OF_THE_FORM, sent_file, show_refusals
 
 blueprint = Blueprint("history", __name__, url_prefix="/past-terms")
 tabs = [Tab(40, N_("Past terms"), "history.index")]
-
-_REST_OF_THE_FORM = 4096  # bytes
 
 
 class Selection(BaseModel):
@@ -85,13 +82,10 @@ def remove(site: Site, admin: Admin) -> ResponseReturnValue:
 
 
 @blueprint.post("/bundles")
-@for_admin(max_bytes=LARGEST_ARCHIVE + _REST_OF_THE_FORM)
+@for_admin(max_bytes=LARGEST_ARCHIVE + REST_OF_THE_FORM)
 def upload(site: Site, admin: Admin) -> ResponseReturnValue:
-    file, platform_id = (
-        request.files.get("file", FileStorage()),
-        request.form.get("platform", 0, int),
-    )
-    bundle_uploads.upload_bundle(site, platform_id, file.filename or "", file.stream)
+    platform_id = request.form.get("platform", 0, int)
+    bundle_uploads.upload_bundle(site, platform_id, *sent_file())
     return redirect(url_for(".index"), 303)
 
 
@@ -123,18 +117,6 @@ def choose(site: Site, admin: Admin, deployment_id: int) -> ResponseReturnValue:
     return redirect_with_notice(url_for(".index"), _importing(count) % count)
 
 
-@blueprint.errorhandler(InputError)
-def _refused(error: InputError) -> ResponseReturnValue:
-    if deployment_id := (request.view_args or {}).get("deployment_id"):
-        return _offer_page(current_site(), deployment_id, str(error)), 400
-    return _page(current_site(), str(error)), 400
-
-
-@blueprint.errorhandler(RequestEntityTooLarge)
-def _too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
-    return _page(current_site(), _size_refusal()), 413
-
-
 def _selected(site: Site) -> list[Course]:
     selection = read_form(Selection)
     ids = None if selection.ids is None else request.form.getlist("course", int)
@@ -163,7 +145,7 @@ def _page(site: Site, error: str | None = None) -> str:
         "admin/history/index.html",
         error=error,
         search=search,
-        terms=overview.past_terms(site, search, request.args.get("page", 1, int)),
+        terms=overview.past_terms(site, search, asked_page()),
         platforms=[(one.platform.id, one.platform.name) for one in list_platforms(site)],
         deployments=catalogue.deployments_with_access(site),
         uploads=bundle_uploads.recent_bundles(site),
@@ -174,9 +156,18 @@ def _page(site: Site, error: str | None = None) -> str:
 
 def _offer_page(site: Site, deployment_id: int, error: str | None = None) -> str:
     search = request.args.get("search", "")
-    offer = catalogue.offer(site, deployment_id, search, request.args.get("page", 1, int))
+    offer = catalogue.offer(site, deployment_id, search, asked_page())
     with site.database.read() as session:
         pass_mark = usual_pass_mark(session, deployment_id)
     return render_template(
         "admin/history/choose.html", offer=offer, search=search, error=error, pass_mark=pass_mark
     )
+
+
+def _page_with(error: str) -> str:
+    if deployment_id := (request.view_args or {}).get("deployment_id"):
+        return _offer_page(current_site(), deployment_id, error)
+    return _page(current_site(), error)
+
+
+show_refusals(blueprint, _page_with, _size_refusal)

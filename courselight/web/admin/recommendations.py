@@ -1,11 +1,10 @@
 """The catalogue that courses are recommended from, and how well that works."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
-from werkzeug.datastructures import FileStorage
 
 from courselight.errors import InputError
 from courselight.i18n import N_, _
@@ -15,14 +14,13 @@ from courselight.services.site import Site
 from courselight.store.tables.recommendations import Scope
 from courselight.store.tables.sessions import Admin
 from courselight.web.areas import Tab
-from courselight.web.forms import read_form
+from courselight.web.forms import RowId, asked_page, read_form
 from courselight.web.guards import for_admin
 from courselight.web.notices import redirect_with_notice
+from courselight.web.uploads import REST_OF_THE_FORM, sent_file
 
 blueprint = Blueprint("recommendations", __name__, url_prefix="/recommendations")
 tabs = [Tab(60, N_("Recommendations"), "recommendations.index")]
-
-_REST_OF_THE_FORM = 4096  # bytes
 
 
 class Rules(BaseModel):
@@ -31,7 +29,7 @@ class Rules(BaseModel):
 
 
 class Exceptions(BaseModel):
-    listing: list[Annotated[int, Field(gt=0, lt=2**31)]]
+    listing: list[RowId]
     everything: bool = False  # that the search finds, on any page
     search: str = ""
     choice: Literal["allow", "forbid", "rule"]
@@ -60,11 +58,10 @@ def use_lms(site: Site, admin: Admin, deployment_id: int) -> ResponseReturnValue
 
 
 @blueprint.post("/<int:deployment_id>/bundles")
-@for_admin(max_bytes=LARGEST_ARCHIVE + _REST_OF_THE_FORM)
+@for_admin(max_bytes=LARGEST_ARCHIVE + REST_OF_THE_FORM)
 def upload(site: Site, admin: Admin, deployment_id: int) -> ResponseReturnValue:
-    file = request.files.get("file", FileStorage())
     try:
-        administration.upload_bundle(site, deployment_id, file.filename or "", file.stream)
+        administration.upload_bundle(site, deployment_id, *sent_file())
     except InputError as error:
         return _page(site, deployment_id, str(error)), 400
     return redirect(url_for(".show", deployment_id=deployment_id), 303)
@@ -112,7 +109,7 @@ def remove(site: Site, admin: Admin, deployment_id: int) -> ResponseReturnValue:
 
 
 def _page(site: Site, deployment_id: int, error: str | None = None) -> str:
-    search, page = request.args.get("search", ""), request.args.get("page", 1, int)
+    search, page = request.args.get("search", ""), asked_page()
     return render_template(
         "admin/recommendations/show.html",
         overview=administration.overview(site, deployment_id, search, page),

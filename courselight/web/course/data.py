@@ -4,12 +4,9 @@ from datetime import datetime
 
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import FileStorage
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from courselight.adapters.activity_upload import LARGEST_FILE
 from courselight.clock import timezone_names
-from courselight.errors import InputError
 from courselight.i18n import N_, _, gettext
 from courselight.services.access import Permission, Viewer
 from courselight.services.courses.data_report import data_report, refresh_now
@@ -17,6 +14,7 @@ from courselight.services.site import Site
 from courselight.services.uploads import activity
 from courselight.web.areas import Tab
 from courselight.web.guards import current_site, for_course
+from courselight.web.uploads import REST_OF_THE_FORM, sent_file, show_refusals
 
 blueprint = Blueprint("data", __name__, url_prefix="/data")
 blueprint.add_app_template_filter(datetime.fromisoformat, "from_iso")
@@ -24,7 +22,6 @@ blueprint.add_app_template_filter(gettext, "translated")  # unlike `_`, its resu
 tabs = [Tab(80, N_("Data"), "data.index")]
 
 _for_instructors = for_course(Permission.CONFIGURE)
-_REST_OF_THE_FORM = 4096  # bytes
 
 
 @blueprint.get("")
@@ -41,10 +38,10 @@ def refresh(site: Site, viewer: Viewer) -> ResponseReturnValue:
 
 
 @blueprint.post("/uploads")
-@for_course(Permission.CONFIGURE, max_bytes=LARGEST_FILE + _REST_OF_THE_FORM)
+@for_course(Permission.CONFIGURE, max_bytes=LARGEST_FILE + REST_OF_THE_FORM)
 def upload(site: Site, viewer: Viewer) -> ResponseReturnValue:
-    file, timezone = request.files.get("file", FileStorage()), request.form.get("timezone", "")
-    activity.upload_activity(site, viewer, file.filename or "", file.stream, timezone)
+    timezone = request.form.get("timezone", "")
+    activity.upload_activity(site, viewer, *sent_file(), timezone)
     return _back()
 
 
@@ -69,16 +66,6 @@ def remove(site: Site, viewer: Viewer) -> ResponseReturnValue:
     return _back()
 
 
-@blueprint.errorhandler(InputError)
-def _refused(error: InputError) -> ResponseReturnValue:
-    return _page(current_site(), g.viewer, str(error)), 400
-
-
-@blueprint.errorhandler(RequestEntityTooLarge)
-def _too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
-    return _page(current_site(), g.viewer, _size_refusal()), 413
-
-
 def _size_refusal() -> str:
     return _(
         "That file is larger than %d MB, so it was not uploaded. "
@@ -97,7 +84,6 @@ def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
         error=error,
         report=report,
         sources=report.freshness.sources,
-        # Each kind of source brings its own offer, which is empty where it does not apply.
         uploads=activity.recent_uploads(site, viewer),
         uploaded_kinds=activity.UPLOADED_KINDS,
         removing=activity.is_removing(site, viewer),
@@ -105,3 +91,6 @@ def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
         largest_file=LARGEST_FILE,
         size_refusal=_size_refusal(),
     )
+
+
+show_refusals(blueprint, lambda error: _page(current_site(), g.viewer, error), _size_refusal)

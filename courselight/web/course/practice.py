@@ -34,7 +34,7 @@ from courselight.services.practice.overview import overview
 from courselight.services.practice.starting import start_session
 from courselight.services.site import Site
 from courselight.web.areas import Tab
-from courselight.web.forms import read_form
+from courselight.web.forms import RowId, by_script, read_form
 from courselight.web.guards import current_site, for_course
 from courselight.web.notices import redirect_with_notice
 
@@ -51,7 +51,7 @@ for_practice = for_course(Permission.PRACTISE, Feature.PRACTICE)
 class Start(BaseModel):
     aim: Literal["due", "extra", "missed", "ahead"] = "due"
     topic: str | None = None
-    among: int | None = Field(None, ge=1, lt=2**31)
+    among: RowId | None = None
 
 
 class DailyTime(BaseModel):
@@ -124,15 +124,14 @@ def step(site: Site, viewer: Viewer, session_id: int, position: int) -> Response
 @for_practice
 def answer(site: Site, viewer: Viewer, session_id: int, position: int) -> ResponseReturnValue:
     """The page's script gets the feedback and the next question in one reply."""
-    by_script = request.headers.get("Accept") == "application/json"
     try:
         fields = request.form.to_dict(flat=False)
         feedback = answering.answer(site, viewer, session_id, position, fields)
     except InputError as error:
-        if by_script:
+        if by_script():
             raise
         return _step_page(answering.show_step(site, viewer, session_id, position), str(error)), 400
-    if by_script:
+    if by_script():
         return {"html": get_template_attribute("practice/_step.html", "reply")(feedback)}
     return redirect(url_for(".step", session_id=session_id, position=position), 303)
 

@@ -4,11 +4,8 @@ from io import BytesIO
 
 from flask import Blueprint, Response, g, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import FileStorage
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from courselight.adapters.questions.limits import LARGEST_FILE
-from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.practice.questions.content import TYPE_NAMES
 from courselight.services.access import Permission, Viewer
@@ -17,11 +14,11 @@ from courselight.services.questions import exporting
 from courselight.services.questions.importing import uploading
 from courselight.services.site import Site
 from courselight.web.guards import current_site, for_course
+from courselight.web.uploads import REST_OF_THE_FORM, sent_file, show_refusals
 
 blueprint = Blueprint("question_files", __name__, url_prefix="/questions/files")
 
 _for_authors = for_course(Permission.EDIT_QUESTIONS, Feature.PRACTICE)
-_REST_OF_THE_FORM = 4096  # bytes
 
 
 @blueprint.get("")
@@ -31,10 +28,9 @@ def index(site: Site, viewer: Viewer) -> str:
 
 
 @blueprint.post("")
-@for_course(Permission.EDIT_QUESTIONS, Feature.PRACTICE, max_bytes=LARGEST_FILE + _REST_OF_THE_FORM)
+@for_course(Permission.EDIT_QUESTIONS, Feature.PRACTICE, max_bytes=LARGEST_FILE + REST_OF_THE_FORM)
 def upload(site: Site, viewer: Viewer) -> ResponseReturnValue:
-    file = request.files.get("file", FileStorage())
-    uploading.upload_questions(site, viewer, file.filename or "", file.stream)
+    uploading.upload_questions(site, viewer, *sent_file())
     return _back()
 
 
@@ -80,16 +76,6 @@ def download(site: Site, viewer: Viewer) -> ResponseReturnValue:
     return Response(pieces, mimetype="application/xml", headers=headers)
 
 
-@blueprint.errorhandler(InputError)
-def _refused(error: InputError) -> ResponseReturnValue:
-    return _page(current_site(), g.viewer, str(error)), 400
-
-
-@blueprint.errorhandler(RequestEntityTooLarge)
-def _too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
-    return _page(current_site(), g.viewer, _size_refusal()), 413
-
-
 def _size_refusal() -> str:
     return _(
         "That file is larger than %d MB, so it was not uploaded. "
@@ -110,3 +96,6 @@ def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
         largest_file=LARGEST_FILE,
         size_refusal=_size_refusal(),
     )
+
+
+show_refusals(blueprint, lambda error: _page(current_site(), g.viewer, error), _size_refusal)

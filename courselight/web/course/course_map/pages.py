@@ -16,7 +16,7 @@ from courselight.services.knowledge.overview import flagged_students, overview
 from courselight.services.site import Site
 from courselight.web.course.course_map import wording
 from courselight.web.course.course_map.outline import outline
-from courselight.web.forms import read_form
+from courselight.web.forms import asked_page, read_form
 from courselight.web.guards import for_course, shows
 from courselight.web.notices import redirect_with_notice
 
@@ -52,7 +52,7 @@ def show(site: Site, viewer: Viewer) -> str:
 @blueprint.get("/flagged")
 @_for_staff
 def flagged(site: Site, viewer: Viewer) -> str:
-    page = flagged_students(site, viewer, request.args.get("page", 1, int))
+    page = flagged_students(site, viewer, asked_page())
     return render_template("course_map/flagged.html", map=overview(site, viewer), page=page)
 
 

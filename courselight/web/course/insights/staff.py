@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel
 
 from courselight.analytics.item_quality import FEWEST_ANSWERS
 from courselight.i18n import _
@@ -12,7 +12,7 @@ from courselight.services.insights.reports import ALL_TOPICS, BANDS
 from courselight.services.insights.staff import class_knowledge, mark_as_sound
 from courselight.services.questions.flags import resolve_flags
 from courselight.services.site import Site
-from courselight.web.forms import read_form
+from courselight.web.forms import RowId, read_form
 from courselight.web.guards import for_course, shows
 from courselight.web.notices import redirect_with_notice
 
@@ -26,7 +26,7 @@ class Seen(BaseModel):
     """What the page showed of a question, which is all that resolving it settles."""
 
     flags_until: AwareDatetime | None = None
-    doubted_version: int | None = Field(None, ge=1, lt=2**31)
+    doubted_version: RowId | None = None
 
 
 @blueprint.get("")

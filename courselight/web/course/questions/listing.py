@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
-from typing import Annotated, Any
+from typing import Any
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -15,12 +15,12 @@ from courselight.services.questions.listing import Action, Search, file_question
 from courselight.services.questions.topics import course_topics
 from courselight.services.site import Site
 from courselight.web.course.questions.area import blueprint, for_authors
-from courselight.web.forms import read_form
+from courselight.web.forms import RowId, asked_page, read_form
 from courselight.web.notices import redirect_with_notice
 
 
 class Selection(BaseModel):
-    question: list[Annotated[int, Field(ge=1, lt=2**31)]] = Field(max_length=1000)
+    question: list[RowId] = Field(max_length=1000)
     all_found: bool = False
     action: str = ""  # an `Action`, and for a move the topic's key after a space
 
@@ -51,13 +51,13 @@ def file(site: Site, viewer: Viewer) -> ResponseReturnValue:
         )
     else:
         done = ngettext("%d question changed.", "%d questions changed.", count)
-    return redirect_with_notice(url_for(".index", page=_page_number(), **_query()), done % count)
+    return redirect_with_notice(url_for(".index", page=asked_page(), **_query()), done % count)
 
 
 def _page(site: Site, viewer: Viewer, problem: str = "", selected: Sequence[int] = ()) -> str:
     return render_template(
         "questions/index.html",
-        found=find_questions(site, viewer, _search(), _page_number()),
+        found=find_questions(site, viewer, _search(), asked_page()),
         topics=course_topics(site, viewer),
         search=_search(),
         query=_query(),
@@ -72,7 +72,3 @@ def _search() -> Search:
 
 def _query() -> dict[str, Any]:
     return {name: value for name, value in asdict(_search()).items() if value}
-
-
-def _page_number() -> int:
-    return request.args.get("page", 1, type=int)

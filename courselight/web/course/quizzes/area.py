@@ -1,6 +1,6 @@
 """What the quiz pages share."""
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, redirect, url_for
 from werkzeug import Response
 
 from courselight.services.access import Permission
@@ -13,10 +13,6 @@ for_takers = for_course(Permission.PRACTISE, Feature.PRACTICE)
 for_authors = for_course(Permission.EDIT_QUESTIONS, Feature.PRACTICE)
 for_markers = for_course(Permission.SEE_STUDENTS, Feature.PRACTICE)
 for_instructors = for_course(Permission.CONFIGURE, Feature.PRACTICE)
-
-
-def by_script() -> bool:
-    return request.headers.get("Accept") == "application/json"
 
 
 def to_attempt(attempt_id: int, at: int | None = None) -> Response:

@@ -9,7 +9,8 @@ from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
 from courselight.services.quizzes.pause import PAUSED, anyone_is_paused, pausing_attempt
 from courselight.services.site import Site
-from courselight.web.course.quizzes.area import blueprint, by_script, for_takers
+from courselight.web.course.quizzes.area import blueprint, for_takers
+from courselight.web.forms import by_script
 from courselight.web.guards import CourseRule, current_site, rule_of
 from courselight.web.notices import redirect_with_notice
 

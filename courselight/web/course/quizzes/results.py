@@ -18,13 +18,13 @@ from courselight.services.quizzes.results import results_of, student_outcome
 from courselight.services.site import Site
 from courselight.store.tables.looks import Act
 from courselight.web.course.quizzes.area import blueprint, for_instructors, for_markers
-from courselight.web.forms import read_form
+from courselight.web.forms import RowId, read_form
 from courselight.web.guards import shows
 from courselight.web.notices import redirect_with_notice
 
 
 class Student(BaseModel):
-    person: int = Field(ge=1, lt=2**31, title=N_("Student"))
+    person: RowId = Field(title=N_("Student"))
     remove: bool = False
 
 

@@ -10,8 +10,9 @@ from courselight.services.access import Viewer
 from courselight.services.quizzes import papers, turns
 from courselight.services.quizzes.outcomes import open_attempt, own_outcome
 from courselight.services.site import Site
-from courselight.web.course.quizzes.area import blueprint, by_script, for_takers, to_attempt
+from courselight.web.course.quizzes.area import blueprint, for_takers, to_attempt
 from courselight.web.course.quizzes.refilling import refilled
+from courselight.web.forms import by_script
 
 blueprint.add_app_template_filter(refilled)
 

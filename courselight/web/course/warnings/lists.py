@@ -14,6 +14,7 @@ from courselight.services.warnings.export import export_class
 from courselight.services.warnings.week import weekly_list
 from courselight.store.tables.looks import Act
 from courselight.web.course.warnings.area import blueprint, for_staff
+from courselight.web.forms import asked_page
 from courselight.web.guards import shows
 from courselight.web.notices import redirect_with_notice
 from courselight.web.searches import redirect_to_results, searched_words
@@ -22,7 +23,7 @@ from courselight.web.searches import redirect_to_results, searched_words
 @blueprint.get("")
 @for_staff
 def this_week(site: Site, viewer: Viewer) -> str:
-    week = weekly_list(site, viewer, request.args.get("page", 1, int))
+    week = weekly_list(site, viewer, asked_page())
     return render_template("warnings/this_week.html", week=week)
 
 
@@ -30,7 +31,7 @@ def this_week(site: Site, viewer: Viewer) -> str:
 @for_staff
 def everyone(site: Site, viewer: Viewer) -> str:
     search = searched_words()
-    found = students.class_list(site, viewer, search, request.args.get("page", 1, int))
+    found = students.class_list(site, viewer, search, asked_page())
     return render_template("warnings/everyone.html", found=found, search=search)
 
 
@@ -43,7 +44,7 @@ def find(site: Site, viewer: Viewer) -> ResponseReturnValue:
 @blueprint.get("/contacted")
 @for_staff
 def contacted(site: Site, viewer: Viewer) -> str:
-    found = students.contact_list(site, viewer, request.args.get("page", 1, int))
+    found = students.contact_list(site, viewer, asked_page())
     return render_template("warnings/contacted.html", found=found)
 
 

@@ -11,6 +11,7 @@ from courselight.services.outbox.letters import Letter
 from courselight.services.site import Site
 from courselight.services.warnings import actions, messages, students
 from courselight.services.warnings.corrections import settle_correction
+from courselight.store.tables.base import LARGEST_ID
 from courselight.store.tables.follow_ups import Dismissal
 from courselight.web.course.warnings.area import blueprint, for_staff
 from courselight.web.forms import read_form
@@ -18,7 +19,7 @@ from courselight.web.notices import redirect_with_notice
 
 
 class Submitted(BaseModel):
-    seen: int = Field(0, ge=0, lt=2**31)  # the version of the history that the page showed
+    seen: int = Field(0, ge=0, le=LARGEST_ID)  # the version of the history that the page showed
     subject: str = ""
     text: str = ""
     weeks: int = 1

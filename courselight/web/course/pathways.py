@@ -11,13 +11,11 @@ from courselight.services.features import Feature
 from courselight.services.recommendations import pathways
 from courselight.services.site import Site
 from courselight.store.tables.recommendations import Relation
-from courselight.web.areas import Tab
 from courselight.web.forms import read_form
 from courselight.web.guards import for_course
 from courselight.web.notices import redirect_with_notice
 
 blueprint = Blueprint("pathways", __name__, url_prefix="/pathways")
-tabs: list[Tab] = []
 
 _for_instructors = for_course(Permission.CONFIGURE, Feature.RECOMMENDATIONS)
 
