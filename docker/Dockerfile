@@ -22,8 +22,10 @@ RUN apt-get update \
     && useradd --uid 10001 --user-group --home-dir /var/lib/courselight courselight \
     && install --directory --owner courselight --group courselight --mode 700 /var/lib/courselight
 COPY --from=build /opt/courselight /opt/courselight
+# A large upload passes through TMPDIR, and under a read-only root /tmp is memory.
 ENV PATH=/opt/courselight/bin:$PATH \
     PYTHONUNBUFFERED=1 \
+    TMPDIR=/var/lib/courselight \
     COURSELIGHT_DATA_DIR=/var/lib/courselight \
     COURSELIGHT_HOST=0.0.0.0
 USER 10001:10001

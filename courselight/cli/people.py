@@ -76,7 +76,7 @@ def erase(what: str, number: int, yes: bool, data_dir: Path | None) -> None:
     if not yes:
         click.confirm(f"Erase {named}? This cannot be undone.", abort=True)
     remove = erasure.erase_person if what == "person" else erasure.erase_course
-    receipt = remove(site, number, erasure.Asker(admin=None))
+    receipt = remove(site, number, None)
     click.echo(f"Erased. Note this erasure's number, {receipt}, which is needed to lift it.")
 
 

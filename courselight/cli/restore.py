@@ -36,7 +36,12 @@ def command(file: Path, check: bool, exact: bool, data_dir: Path | None) -> None
             f"{held.grade_columns}"
         )
     if not exact:
-        click.echo("Repeat any erasure, opt-out, change of password or key rotation since then.")
+        click.echo(
+            "Erasures and opt-outs made after the backup are undone: that data is back, and will "
+            "be analysed. Before you start the service, erase those people and courses again with "
+            "`courselight people erase`. Ask students to check their choice under My data. "
+            "Repeat any removal of an admin, change of password or key rotation too."
+        )
 
 
 def _described(manifest: Manifest) -> str:

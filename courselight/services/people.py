@@ -8,11 +8,10 @@ from sqlalchemy.orm import Session
 
 from courselight.services.privacy.bars import Bars, Ids
 from courselight.services.site import Site
+from courselight.store.batches import batches
 from courselight.store.tables.courses import Person
 from courselight.store.tables.privacy import OptOut
 from courselight.store.upsert import add_missing
-
-_BATCH = 5000  # stays under both databases' limits on parameters
 
 _WITHIN = Person.deployment_id == bindparam("deployment_id")
 _BY_EITHER_ID = select(Person).where(
@@ -44,8 +43,8 @@ def record_people(
     A new record of someone who was erased, or has opted out under another, starts opted out.
     """
     people: list[Person] = []
-    for start in range(0, len(identities), _BATCH):
-        people += _record_batch(site, session, deployment_id, identities[start : start + _BATCH])
+    for some in batches(identities):
+        people += _record_batch(site, session, deployment_id, some)
     return people
 
 

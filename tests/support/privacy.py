@@ -11,14 +11,13 @@ from zipfile import ZipFile
 import pytest
 from sqlalchemy import select
 
-from courselight.services.privacy.erasure import Asker
 from courselight.services.uploads.chunks import read_chunks
 from courselight.store.database import Database
 from courselight.store.migrate import declared_schema
 from courselight.store.tables.uploads import Upload
 from tests.support.factories import rows
 
-ADMIN = Asker("root")
+ADMIN = "root"
 
 
 @pytest.fixture

@@ -67,7 +67,7 @@ def fill_site(site, folder):
     students = [viewer_of(site, member(site, course, str(number))) for number in range(7)]
     _teach(room, students)
     import_catalogue(site, deployment.id, enrolments=OTHERS + "S1,1\n")
-    erase_person(site, room.person().person_id)
+    erase_person(site, room.person().person_id, None)
     with site.database.write() as session:
         session.execute(update(Course).values(simulated=True, launched_at=NOW))
     for kind in ("refresh_styles", "refresh_maps", "queue_indexing", "queue_knowledge_reports"):

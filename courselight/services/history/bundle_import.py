@@ -101,10 +101,11 @@ def _store(site: Site, deployment_id: int, given: BundleCourse) -> int | None:
     """
     tables = {name: _with_own_ids(rows) for name, rows in given.tables.items()}
     with site.database.write() as session:
+        earlier = _earlier_import(session, deployment_id, given)
         bars = Bars(site, session, deployment_id)
         if erasure := bars.erasure_of_course(Ids(_context_id(given), BUNDLE_PREFIX + given.id)):
             return erasure
-        course = _emptied_course(site, session, deployment_id, given)
+        course = _emptied_course(site, session, deployment_id, given, earlier)
         source = ensure_source(session, course.id, "imported_bundle")
     enrolments = tables["enrolments"].rename({"learner": "lms_id"}).to_dicts()
     store_roster(site, source, Roster([Member(role=Role.STUDENT, **row) for row in enrolments]))
@@ -133,22 +134,26 @@ def _with_own_ids(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _emptied_course(
-    site: Site, session: Session, deployment_id: int, given: BundleCourse
-) -> Course:
-    """The same id in another term is another course, as warehouses often name runs alike."""
-    key = {"deployment_id": deployment_id, "lms_id": BUNDLE_PREFIX + given.id}
-    course = session.scalar(
+def _earlier_import(session: Session, deployment_id: int, given: BundleCourse) -> Course | None:
+    """Locked. The same id in another term is another course: warehouses often name runs alike."""
+    return session.scalar(
         select(Course)
-        .filter_by(**key)
+        .filter_by(deployment_id=deployment_id, lms_id=BUNDLE_PREFIX + given.id)
         .join(PastCourse)
         .filter_by(origin=Origin.BUNDLE)
         .where(Course.starts_at < given.end, Course.ends_at > given.start)
         .order_by((Course.starts_at == given.start).desc(), Course.starts_at.desc())
         .limit(1)
+        .with_for_update(of=Course, key_share=True)
     )
+
+
+def _emptied_course(
+    site: Site, session: Session, deployment_id: int, given: BundleCourse, course: Course | None
+) -> Course:
     if course is None:
-        course = Course(**key, created_at=site.now())
+        lms_id = BUNDLE_PREFIX + given.id
+        course = Course(deployment_id=deployment_id, lms_id=lms_id, created_at=site.now())
     else:
         session.execute(delete(Source).filter_by(course_id=course.id))
         remove_members(session, course.id)

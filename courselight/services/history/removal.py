@@ -5,18 +5,18 @@ from sqlalchemy.orm import Session, aliased
 
 from courselight.services.courses.locking import lock_course
 from courselight.services.history.finished import is_only_history
+from courselight.services.privacy.erasure import delete_course
 from courselight.services.site import Site
-from courselight.store.tables.courses import Course, Membership, Person
+from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.history import FinalGrade, Origin, PastCourse
 
 
 def remove_from_history(site: Site, course_id: int) -> None:
     """Delete an imported course. One that people use loses its outcomes and keeps the rest."""
     with site.database.write() as session:
-        lock_course(session, course_id)
+        course = lock_course(session, course_id)
         if is_only_history(session, course_id):
-            remove_members(session, course_id)
-            session.execute(delete(Course).filter_by(id=course_id))
+            delete_course(site, session, course)
             return
         session.merge(PastCourse(course_id=course_id, origin=Origin.LMS, removed=True))
         session.execute(delete(FinalGrade).filter_by(course_id=course_id))

@@ -107,6 +107,8 @@ def _enter(
     site: Site, session: Session, verified: VerifiedLaunch, course: Course, context: Context
 ) -> Arrival:
     launch = verified.launch
+    _update_course(site, course, verified, context)
+    session.flush()  # a change locks the course, which must come before a newcomer's `Bars`
     # Moodle's own ids are the signed ones, so a variable that says otherwise is someone's edit.
     lms_id = None if verified.platform.product == MOODLE else launch.variables.user_id
     identity = Identity(launch.sub, lms_id, launch.full_name, launch.email or None)
@@ -115,7 +117,8 @@ def _enter(
     membership = find_or_add(session, Membership, key, {"role": Role.UNKNOWN})
     role_before = membership.role
     role = _update_membership(session, membership, course, verified)
-    _update_course(site, course, verified, context, role)
+    if role in STAFF and course.set_up_at is None:
+        course.timezone = launch.variables.timezone or course.timezone
     if _roster_is_wanted(site, course, role, changed=membership.role is not role_before):
         enqueue(site, session, "read_roster", course_id=course.id)
     if role is Role.LMS_ADMIN and moodle_roles.is_listed_by_web_services(session, course.id):
@@ -162,9 +165,7 @@ def _update_groups(membership: Membership, variables: Variables) -> None:
         membership.limited_to_groups = variables.limited_to_groups
 
 
-def _update_course(
-    site: Site, course: Course, verified: VerifiedLaunch, context: Context, role: Role
-) -> None:
+def _update_course(site: Site, course: Course, verified: VerifiedLaunch, context: Context) -> None:
     launch, variables, now = verified.launch, verified.launch.variables, site.now()
     course.title = context.title or course.title
     course.roster_url = launch.roster.context_memberships_url or course.roster_url
@@ -182,8 +183,6 @@ def _update_course(
         course.starts_at = variables.starts_at or course.starts_at
         course.ends_at = variables.ends_at or course.ends_at
         course.copied_from = variables.copied_from or course.copied_from
-        if role in STAFF:
-            course.timezone = variables.timezone or course.timezone
 
 
 def _roster_is_wanted(site: Site, course: Course, role: Role, *, changed: bool) -> bool:

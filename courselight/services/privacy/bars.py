@@ -2,20 +2,17 @@
 
 import hmac
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from courselight.services.site import Site
+from courselight.store.batches import batches
 from courselight.store.tables.courses import Course, Person
 from courselight.store.tables.history import BUNDLE_PREFIX
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.privacy import ErasedId, Erasure, OptOut
-
-T = TypeVar("T")
-
-_BATCH = 5000  # stays under both databases' limits on parameters
 
 
 class Ids(NamedTuple):
@@ -90,14 +87,14 @@ class Bars:
         digests = [(ids, self._digest(name)) for ids, own in names.items() for name in own]
         known = select(ErasedId.digest, ErasedId.erasure_id)
         found: dict[str, int] = {}
-        for some in _batches([digest for _ids, digest in digests]):
+        for some in batches([digest for _ids, digest in digests]):
             found |= dict(self._session.execute(known.where(ErasedId.digest.in_(some))).all())
         return {ids: found[digest] for ids, digest in digests if digest in found}
 
     def _opted_out(self, people: Sequence[Ids]) -> Iterator[Person]:
         """Anyone on the platform who has opted out and could be one of these."""
         ours = select(Person).join(OptOut).join(Deployment).filter_by(platform_id=self._platform_id)
-        for some in _batches(people):
+        for some in batches(people):
             lms_ids = {one.lms for one in some if one.lms}
             lms_ids |= {one.removeprefix(BUNDLE_PREFIX) for one in lms_ids}
             signed = Person.subject.in_([one.lti for one in some if one.lti])
@@ -129,7 +126,3 @@ def hold_arrivals(session: Session, platform_id: int) -> None:
     """Wait for every transaction that has made `Bars` on this platform, and hold up new ones."""
     ours = select(Deployment.id).filter_by(platform_id=platform_id).order_by(Deployment.id)
     session.execute(ours.with_for_update())
-
-
-def _batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (values[at : at + _BATCH] for at in range(0, len(values), _BATCH))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import NamedTuple
+from functools import partial
 
 from sqlalchemy import ColumnElement, delete, exists, or_, select, update
 from sqlalchemy.orm import Session
@@ -18,66 +18,72 @@ from courselight.services.privacy.withdrawal import queue_relearning, withdraw
 from courselight.services.recommendations.listings import IS_THE_COURSE
 from courselight.services.site import Site
 from courselight.services.sources import start_over
+from courselight.store.batches import batches
+from courselight.store.database import after_commit
 from courselight.store.tables.activity import Feed, Source
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.history import EndedCourse
-from courselight.store.tables.knowledge import CourseMap
+from courselight.store.tables.knowledge import CourseMap, PathFlag
 from courselight.store.tables.looks import Act
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.privacy import Erasure, OptOut
-from courselight.store.tables.recommendations import ListedEnrolment, Listing, Ranking
+from courselight.store.tables.recommendations import (
+    ListedEnrolment,
+    Listing,
+    Ranking,
+    Reaction,
+    StatedInterest,
+)
 from courselight.store.tables.uploads import Upload, UploadChunk, UploadState
 from courselight.store.write_ahead_log import empty_log
 
 _HOLDS_NOBODY = "read_question_upload"
-_AT_ONCE = 5000
 
 
-class Asker(NamedTuple):
-    """Whom the log names for an erasure."""
+def erase_person(site: Site, person_id: int, admin: str | None) -> int:
+    """From every course of their platform, whole or not at all. Gives the erasure's number.
 
-    admin: str | None  # None on the command line
-
-
-def erase_person(site: Site, person_id: int, asker: Asker | None = None) -> int:
-    """From every course of their platform, whole or not at all. Gives the erasure's number."""
+    `admin` is None outside the console.
+    """
     with site.database.write() as session:
         person = get_person(session, person_id)
         records = likely_records(session, person)
         course_ids = withdraw(site, session, records)
         number = Bars(site, session, person.deployment_id).bar_people(records)
         _reset_cursors(session, course_ids, [one.lms_id for one in records])
-        if asker:
-            record_act(site, session, Act.PERSON_ERASED, asker.admin, person_id=person_id)
+        record_act(site, session, Act.PERSON_ERASED, admin, person_id=person_id)
         platform_id = platform_of(session, person.deployment_id)
         _drop_files(session, Upload.course_id.in_(course_ids) | (Upload.platform_id == platform_id))
         session.execute(delete(Person).where(Person.id.in_([one.id for one in records])))
-    _leave_no_copy(site)
+        after_commit(session, partial(_leave_no_copy, site))
     return number
 
 
-def erase_course(site: Site, course_id: int, asker: Asker | None = None) -> int:
-    """With the people who are in no other, whole or not at all. Gives the erasure's number.
-
-    Retention has no `asker`. It logs for itself, and has other periods for the catalogue and files.
-    """
+def erase_course(site: Site, course_id: int, admin: str | None) -> int:
+    """Also from the catalogue and from unread files. Gives the erasure's number."""
     with site.database.write() as session:
         course = lock_course(session, course_id)
         platform_id = platform_of(session, course.deployment_id)
         hold_arrivals(session, platform_id)
         number = Bars(site, session, course.deployment_id).bar_course(course)
-        if asker:
-            record_act(site, session, Act.COURSE_ERASED, asker.admin, course_id=course_id)
-            _drop_from_catalogues(session, course)
-            _drop_files(session, Upload.platform_id == platform_id)
-        _drop_maps_learnt_from(session, course, platform_id)
-        members = session.scalars(select(Membership.person_id).filter_by(course_id=course_id)).all()
-        queue_relearning(site, session, platform_id, [course.deployment_id])
-        session.execute(delete(Course).filter_by(id=course_id))
-        for start in range(0, len(members), _AT_ONCE):
-            _forget_unless_elsewhere(session, Person.id.in_(members[start : start + _AT_ONCE]))
-    _leave_no_copy(site)
+        record_act(site, session, Act.COURSE_ERASED, admin, course_id=course_id)
+        _drop_from_catalogues(session, course)
+        _drop_files(session, Upload.platform_id == platform_id)
+        delete_course(site, session, course)
     return number
+
+
+def delete_course(site: Site, session: Session, course: Course) -> None:
+    """With what was learnt from it, and the people who are in no other. Lock it first."""
+    platform_id = platform_of(session, course.deployment_id)
+    hold_arrivals(session, platform_id)  # or a roster could be enrolling someone who is deleted
+    _drop_maps_learnt_from(session, course, platform_id)
+    members = session.scalars(select(Membership.person_id).filter_by(course_id=course.id)).all()
+    queue_relearning(site, session, platform_id, [course.deployment_id])
+    session.execute(delete(Course).filter_by(id=course.id))
+    for some in batches(members):
+        _forget_unless_elsewhere(session, Person.id.in_(some))
+    after_commit(session, partial(_leave_no_copy, site))
 
 
 def lift_erasure(site: Site, number: int) -> None:
@@ -129,11 +135,14 @@ def _drop_maps_learnt_from(session: Session, course: Course, platform_id: int) -
     maps = select(CourseMap.course_id, CourseMap.basis).join(Course).join(Deployment)
     for course_id, basis in session.execute(maps.filter_by(platform_id=platform_id)).all():
         if any(run["title"] == course.title for run in basis.get("runs", ())):
-            session.execute(delete(CourseMap).filter_by(course_id=course_id))
+            for table in (CourseMap, PathFlag):
+                session.execute(delete(table).filter_by(course_id=course_id))
 
 
 def _forget_unless_elsewhere(session: Session, members: ColumnElement[bool]) -> None:
     """The ids of someone who has opted out stay, so that their choice does."""
     nowhere = members & ~exists().where(Membership.person_id == Person.id)
     session.execute(delete(Person).where(nowhere, Person.id.not_in(select(OptOut.person_id))))
+    for table in (Reaction, StatedInterest):
+        session.execute(delete(table).where(table.person_id.in_(select(Person.id).where(nowhere))))
     session.execute(update(Person).where(nowhere).values(name=None, email=None))

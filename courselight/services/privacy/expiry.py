@@ -11,12 +11,13 @@ from courselight.roles import Role
 from courselight.services.jobs.queue import enqueue
 from courselight.services.outbox.letters import Letter
 from courselight.services.outbox.posting import can_reach, post
-from courselight.services.privacy.erasure import erase_course, lift_erasure
-from courselight.services.privacy.looks import forget_looks, record_expiry
+from courselight.services.privacy.erasure import delete_course
+from courselight.services.privacy.looks import forget_looks, record_act
 from courselight.services.privacy.retention import NOTICE, fate_of, fates, periods
 from courselight.services.recommendations.schedule import queue_training
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.looks import Act
 from courselight.store.tables.recommendations import ListedEnrolment, Listing, Ranking
 from courselight.store.tables.retention import DeletionNotice, Subject
 from courselight.store.upsert import add_missing
@@ -51,15 +52,16 @@ def announce(site: Site, session: Session) -> None:
 
 
 def expire_course(site: Site, course_id: int) -> None:
-    """Looks again first, as the course may have been opened or kept since the job was queued."""
-    with site.database.read() as session:
+    """Looks again first, as the course may have been opened or kept since the job was queued.
+
+    Nobody asked for it to be kept out, so a teacher who uses it again starts afresh.
+    """
+    with site.database.write() as session:
+        session.get(Course, course_id, with_for_update={"key_share": True})  # if it is still there
         fate = fate_of(session, course_id)
-    if fate is None or not fate.is_up(site.now()):
-        return
-    number = erase_course(site, course_id)
-    record_expiry(site, fate.course.title)
-    # Nobody asked for this course to be kept out, so a teacher who uses it again starts afresh.
-    lift_erasure(site, number)
+        if fate and fate.is_up(site.now()):
+            record_act(site, session, Act.COURSE_EXPIRED, None, course_id=course_id)
+            delete_course(site, session, fate.course)
 
 
 def enrolments_ended_before(cutoff: datetime) -> ColumnElement[bool]:

@@ -39,33 +39,40 @@ def export_person(site: Site, person_id: int, admin: str | None) -> Iterator[byt
     def chunks() -> Iterator[bytes]:
         with Archive(site) as archive:
             yield from add_holdings(site, archive, holdings_of_person(records))
-            seen = [one for each in records for one in looks.looks_at(site, each.id)]
-            yield from add_looks(archive, seen)
+            entries = {
+                entry.id: entry
+                for one in records
+                for entry in (*looks.looks_at(site, one.id), *looks.looks_by(site, one.id))
+            }
+            yield from add_looks(archive, entries.values())
             yield from finish(site, archive, about)
 
     return chunks()
 
 
 def export_course(site: Site, course_id: int, admin: str | None) -> Iterator[bytes]:
+    with site.database.write() as session:
+        get_course(session, course_id)
+        looks.record_act(site, session, Act.COURSE_EXPORTED, admin, course_id=course_id)
+    return course_zip(site, course_id)
+
+
+def course_zip(site: Site, course_id: int) -> Iterator[bytes]:
+    """Whoever hands it out logs that."""
     from courselight.services.privacy.course_bundle import add_bundle  # loads Polars
 
-    with site.database.write() as session:
+    with site.database.read() as session:
         course = get_course(session, course_id)
-        looks.record_act(site, session, Act.COURSE_EXPORTED, admin, course_id=course_id)
     about = _(
         "All that is held about one course. It names students, even where practice is anonymous to "
         "staff. The folder “bundle” holds the students who may be analysed, in the form that "
         "“courselight analyse” and the import of past terms read."
     )
-
-    def chunks() -> Iterator[bytes]:
-        with Archive(site) as archive:
-            yield from add_holdings(site, archive, holdings_of_course(course))
-            yield from _add_images(site, archive, course_id)
-            yield from add_bundle(site, archive, course)
-            yield from finish(site, archive, about, course_id)
-
-    return chunks()
+    with Archive(site) as archive:
+        yield from add_holdings(site, archive, holdings_of_course(course))
+        yield from _add_images(site, archive, course_id)
+        yield from add_bundle(site, archive, course)
+        yield from finish(site, archive, about, course_id)
 
 
 def add_holdings(

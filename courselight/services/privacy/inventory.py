@@ -267,10 +267,13 @@ KINDS = (
     ),
     Kind(
         key="uploads",
-        title=N_("Uploaded files"),
-        holds=N_("Files of activity, questions or past terms, encrypted, and a report on each."),
-        purpose=N_("To carry a file to the job that reads it."),
-        source=N_("Uploaded by staff or an admin."),
+        title=N_("Files on their way"),
+        holds=N_(
+            "Uploaded files with a report on each, and prepared exports of courses. "
+            "The files are encrypted."
+        ),
+        purpose=N_("To carry a file to the job that reads it, or to the admin who asked for it."),
+        source=N_("Uploaded by staff or an admin. Exports are made by Courselight."),
         tables=("uploads", "upload_chunks"),
         keeping=Keeping.UPLOADS,
     ),

@@ -16,6 +16,7 @@ from courselight.i18n import N_, _, ngettext
 from courselight.roles import Role
 from courselight.services.access import Viewer, visible_members
 from courselight.services.site import Site
+from courselight.store.batches import batches
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.looks import Act, Audience, AudienceMember, Look
 from courselight.store.upsert import add_missing
@@ -50,7 +51,6 @@ ACT_NAMES = {
 }
 _ROLE_NAMES = {Role.INSTRUCTOR: N_("Instructor"), Role.ASSISTANT: N_("Teaching assistant")}
 
-_AT_ONCE = 5000  # stays under both databases' limits on parameters
 _STAFF, _STUDENT = aliased(Person), aliased(Person)
 
 
@@ -103,9 +103,9 @@ def record_act(
     person_id: int | None = None,
     course_id: int | None = None,
 ) -> None:
-    """An export, or an erasure that is about to be made. `admin` is None outside the console."""
+    """An export, or a deletion that is about to be made. `admin` is None outside the console."""
     look = Look(at=site.now(), act=act, admin=admin, student_id=person_id)
-    if act is Act.COURSE_ERASED:
+    if act in (Act.COURSE_ERASED, Act.COURSE_EXPIRED):
         look.erased_course = session.get_one(Course, course_id).title
     elif course_id:
         look.course_id = course_id
@@ -114,11 +114,6 @@ def record_act(
             look.audience_id = _audience(session, course_id, sorted(session.scalars(everyone)))
     session.add(look)
     session.flush()
-
-
-def record_expiry(site: Site, course_title: str) -> None:
-    with site.database.write() as session:
-        session.add(Look(at=site.now(), act=Act.COURSE_EXPIRED, erased_course=course_title))
 
 
 def looks_at(
@@ -130,6 +125,11 @@ def looks_at(
         wanted &= or_(Look.course_id == course_id, Look.course_id.is_(None))
     with site.database.read() as session:
         return list(_entries(session, wanted, limit))
+
+
+def looks_by(site: Site, staff_id: int) -> list[Entry]:
+    with site.database.read() as session:
+        return list(_entries(session, Look.staff_id == staff_id, None))
 
 
 def read_log(site: Site, search: str, older_than: int | None, limit: int) -> list[Entry]:
@@ -180,10 +180,9 @@ def _audience_id(course_id: int, person_ids: list[int]) -> Select[int]:
 def _audience(session: Session, course_id: int, person_ids: list[int]) -> int:
     row = {"course_id": course_id, "digest": _digest(person_ids), "size": len(person_ids)}
     for added in add_missing(session, Audience, [row]):
-        for start in range(0, len(person_ids), _AT_ONCE):
+        for some in batches(person_ids):
             # Selected again, so that someone who was erased a moment ago is left out.
-            some = Person.id.in_(person_ids[start : start + _AT_ONCE])
-            rows = select(literal(added.id), Person.id).where(some)
+            rows = select(literal(added.id), Person.id).where(Person.id.in_(some))
             session.execute(insert(AudienceMember).from_select(["audience_id", "person_id"], rows))
     return session.scalars(_audience_id(course_id, person_ids)).one()
 

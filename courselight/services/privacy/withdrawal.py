@@ -9,6 +9,7 @@ from courselight.services.history.finished import ONLY_HISTORY
 from courselight.services.jobs.queue import enqueue
 from courselight.services.privacy.bars import hold_arrivals
 from courselight.services.privacy.holdings import named_by_lms_id
+from courselight.services.privacy.prepared_exports import drop_exports
 from courselight.services.privacy.subjects import platform_of
 from courselight.services.recommendations.schedule import queue_training
 from courselight.services.site import Site
@@ -19,9 +20,7 @@ from courselight.store.tables.history import AuditGroup, FinalGrade
 from courselight.store.tables.insights import ClassReport
 from courselight.store.tables.knowledge import CourseMap, PathFlag
 from courselight.store.tables.memory_model import LearnerTally
-from courselight.store.tables.recommendations import (
-    CourseCatalogue,
-)
+from courselight.store.tables.recommendations import CourseCatalogue
 from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
 from courselight.store.tables.warning_models import ModelChoice
 from courselight.store.tables.warnings import Prediction
@@ -55,6 +54,7 @@ def withdraw(site: Site, session: Session, records: Sequence[Person]) -> list[in
 
     _queue_class_results(site, session, course_ids)
     queue_relearning(site, session, platform_id, {person.deployment_id for person in records})
+    drop_exports(session, course_ids)
     for table in ONLY_FOR_ANALYSIS:
         session.execute(
             delete(table).where(table.course_id.in_(course_ids), table.person_id.in_(person_ids))

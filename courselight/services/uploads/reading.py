@@ -22,7 +22,7 @@ from courselight.text import cleaned
 FILE_KEPT_FOR = timedelta(days=1)
 REPORT_KEPT_FOR = timedelta(days=30)
 _LONGEST_READING = timedelta(hours=3)
-_OPEN = (UploadState.ARRIVING, UploadState.QUEUED, UploadState.ASKING)
+_OPEN = (UploadState.ARRIVING, UploadState.QUEUED, UploadState.ASKING, UploadState.READY)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ class LaunchSession(Base):
 
     token_hash: Mapped[str] = mapped_column(primary_key=True)
     course_id: Mapped[int] = mapped_column(owned_by("courses.id"))
-    person_id: Mapped[int] = mapped_column(owned_by("people.id"))
+    person_id: Mapped[int] = mapped_column(owned_by("people.id"), index=True)
     role: Mapped[Role]  # of this launch: a teacher who switched role is a student here
     language: Mapped[str]
     framed_by: Mapped[list[str]]

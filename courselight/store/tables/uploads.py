@@ -1,4 +1,4 @@
-"""Files on their way from a page to the job that reads them."""
+"""Files on their way from a page to the job that reads them, or from a job to a page."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -13,6 +13,7 @@ class UploadState(StrEnum):
     ARRIVING = "arriving"
     QUEUED = "queued"  # or being read
     ASKING = "asking"
+    READY = "ready"  # made by a job, to be downloaded
     DONE = "done"
     FAILED = "failed"
 

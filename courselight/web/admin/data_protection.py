@@ -21,6 +21,7 @@ from courselight.web.areas import Tab
 from courselight.web.forms import read_form
 from courselight.web.guards import current_site, for_admin, shows
 from courselight.web.notices import redirect_with_notice
+from courselight.web.searches import redirect_to_results, searched_words
 
 blueprint = Blueprint("data_protection", __name__, url_prefix="/privacy")
 tabs = [Tab(70, N_("Privacy"), "data_protection.record")]
@@ -88,7 +89,7 @@ def keep(site: Site, admin: Admin, kept_id: int) -> ResponseReturnValue:
 @for_admin()
 @shows(Act.LOG_PAGE)
 def log(site: Site, admin: Admin, older_than: int | None = None) -> str:
-    search = request.args.get("search", "")
+    search = searched_words()
     entries = looks.read_log(site, search, older_than, _ENTRIES_A_PAGE + 1)
     return render_template(
         "admin/data_protection/log.html",
@@ -100,15 +101,18 @@ def log(site: Site, admin: Admin, older_than: int | None = None) -> str:
     )
 
 
+@blueprint.post("/log")
+@for_admin()
+def search_log(site: Site, admin: Admin) -> ResponseReturnValue:
+    return redirect_to_results(".log")
+
+
 @blueprint.get("/log.csv")
 @for_admin()
 @shows(Act.LOG_FILE)
 def download_log(site: Site, admin: Admin) -> Response:
-    headers = {
-        "Content-Disposition": "attachment; filename=who-looked-at-whom.csv",
-        "Cache-Control": "no-store",
-    }
-    return Response(log_file(site, request.args.get("search", "")), 200, headers, "text/csv")
+    headers = {"Content-Disposition": "attachment; filename=who-looked-at-whom.csv"}
+    return Response(log_file(site, searched_words()), 200, headers, "text/csv")
 
 
 @blueprint.app_template_global()

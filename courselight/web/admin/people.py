@@ -1,12 +1,12 @@
 """Finding a person or a course, and exporting or erasing them."""
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
 from courselight.errors import InputError
 from courselight.i18n import N_, _
-from courselight.services.privacy import erasure, exports, finding
+from courselight.services.privacy import erasure, exports, finding, prepared_exports
 from courselight.services.site import Site
 from courselight.store.tables.sessions import Admin
 from courselight.web.areas import Tab
@@ -51,26 +51,38 @@ def export_person(site: Site, admin: Admin, person_id: int) -> ResponseReturnVal
 @for_admin()
 def erase_person(site: Site, admin: Admin, person_id: int) -> ResponseReturnValue:
     _require_confirmation()
-    return _erased(erasure.erase_person(site, person_id, erasure.Asker(admin.username)))
+    return _erased(erasure.erase_person(site, person_id, admin.username))
 
 
 @blueprint.get("/courses/<int:course>")
 @for_admin()
 def course(site: Site, admin: Admin, course: int) -> str:
-    return render_template("admin/people/course.html", record=finding.course_record(site, course))
+    return render_template(
+        "admin/people/course.html",
+        record=finding.course_record(site, course),
+        export=prepared_exports.latest_export(site, course),
+    )
 
 
-@blueprint.get("/courses/<int:course>/export")
+@blueprint.post("/courses/<int:course>/export")
 @for_admin()
 def export_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
-    return zip_download(exports.export_course(site, course, admin.username), f"course-{course}")
+    prepared_exports.order_export(site, course)
+    return redirect(url_for(".course", course=course), 303)
+
+
+@blueprint.post("/courses/<int:course>/download")
+@for_admin()
+def download_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
+    chunks, size = prepared_exports.download_export(site, course, admin.username)
+    return zip_download(chunks, f"course-{course}", size)
 
 
 @blueprint.post("/courses/<int:course>/erase")
 @for_admin()
 def erase_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
     _require_confirmation()
-    return _erased(erasure.erase_course(site, course, erasure.Asker(admin.username)))
+    return _erased(erasure.erase_course(site, course, admin.username))
 
 
 @blueprint.post("/lift")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import func, select
 
+from courselight.roles import Role
 from courselight.services.history.bundle_import import import_bundle
 from courselight.services.privacy import holdings
 from courselight.services.privacy.disclosure import WHOLLY_HELD_BACK, Disclosure
@@ -19,11 +20,17 @@ from courselight.store.migrate import declared_schema
 from courselight.store.ownership import of_course, of_people
 from courselight.store.tables.activity import Source
 from courselight.store.tables.courses import Person
+from courselight.store.tables.history import Origin, PastCourse
 from courselight.store.tables.insights import ClassReport
-from tests.support.factories import rows, viewer_of
+from courselight.store.tables.knowledge import PathFlag
+from courselight.store.tables.warnings import Prediction
+from courselight.web.app import create_app
+from tests.support.clients import client_of
+from tests.support.factories import enrol, rows, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.privacy import ADMIN, files_of, pattern_of, tables_naming, tables_of
 from tests.support.tour import simulated
+from tests.support.tour.walking import walk
 
 TABLES = declared_schema().tables
 # A new table that no person owns goes here only once it is sure to name nobody, or is erased too.
@@ -151,6 +158,27 @@ def test_opting_out_leaves_only_what_practice_and_grades_need(tour, full_site, s
     reports = rows(full_site, ClassReport)
     assert reports
     assert not any(student.id in report.person_ids for report in reports)
+
+
+def test_pages_open_after_all_that_they_rest_on_has_gone_and_before_any_job(tour, full_site):
+    site, members = full_site, tour.cast.members
+    flagged = rows(site, Prediction, course_id=tour.cast.course.id)[-1].person_id
+    flag = PathFlag(course_id=tour.cast.course.id, person_id=flagged, on_track=False)
+    flag.intervals = [[0, 1], [0, 1]]
+    with site.database.write() as session:
+        session.merge(flag)
+    opt_out(site, viewer_of(site, members["student"]))
+    erase_person(site, members["instructor"].person_id, ADMIN)
+    for past in rows(site, PastCourse, origin=Origin.BUNDLE):
+        erase_course(site, past.course_id, ADMIN)
+    assert rows(site, PathFlag) == []
+
+    app = create_app(site)
+    app.testing = True
+    readers = {"staff": enrol(site, tour.cast.course, Role.INSTRUCTOR), "own": members["student"]}
+    for role, reader in readers.items():
+        stops = walk(app, client_of(app, reader), role, [f"{tour.cast.home}/"])
+        assert [stop for stop in stops if stop.status >= 400] == []
 
 
 def test_exports_have_every_row_and_no_secret(tour, full_site, student, monkeypatch):

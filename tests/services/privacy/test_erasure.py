@@ -5,13 +5,15 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
+from sqlalchemy import text
 
 from courselight.records.members import Member
 from courselight.roles import Role
 from courselight.services.canvas import settings
+from courselight.services.courses.locking import lock_course
 from courselight.services.courses.roster import apply_roster
 from courselight.services.history import catalogue
-from courselight.services.privacy.bars import Bars
+from courselight.services.privacy.bars import Bars, hold_arrivals
 from courselight.services.privacy.erasure import erase_course, erase_person, lift_erasure
 from courselight.services.privacy.finding import find
 from courselight.services.privacy.opting import opt_in, opt_out
@@ -23,11 +25,16 @@ from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.history import EndedCourse
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.privacy import ErasedId, OptOut
-from courselight.store.tables.recommendations import ListedEnrolment, Listing, Ranking
+from courselight.store.tables.recommendations import (
+    ListedEnrolment,
+    Listing,
+    Ranking,
+    StatedInterest,
+)
 from tests.support import moodle
 from tests.support.canvas import UUID, canvas, sync  # noqa: F401
 from tests.support.clients import text_of
-from tests.support.factories import enrol, make_course, member, rows, viewer_of
+from tests.support.factories import enrol, make_course, member, rows, stored, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.lms import student, teacher
 from tests.support.moodle_logs import view, write_log
@@ -171,6 +178,32 @@ def test_an_erasure_waits_for_a_roster_being_stored_in_another_course(site):
             apply_roster(site, session, second, [Member(lms_id="5")], complete=True, now=site.now())
         erasing.result()
     assert rows(site, Person) == rows(site, Membership) == []
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_a_first_launch_waits_for_an_opt_out_in_its_course(site, lms, client, clock):
+    lms.launch(client, student())
+    [course] = rows(site, Course)
+    clock.advance(hours=2)  # so that the next launch changes the course
+    with ThreadPoolExecutor() as pool:
+        with site.database.write() as session:
+            lock_course(session, course.id)  # as an opt-out begins
+            launching = pool.submit(lms.launch, client, student("s2"))
+            waiting = text("SELECT count(*) FROM pg_locks WHERE NOT granted")
+            while not (session.scalar(waiting) or launching.done()):
+                wait([launching], timeout=0.02)
+            hold_arrivals(session, lms.platform.id)
+        assert launching.result().status_code == 200
+
+
+@sqlite_only
+def test_someone_who_opted_out_keeps_only_their_ids_when_their_last_course_goes(site):
+    ada = enrol(site, make_course(site), name="Ada Quill")
+    stored(site, StatedInterest(person_id=ada.person_id, category="Astronomy"))
+    opt_out(site, viewer_of(site, ada))
+    erase_course(site, ada.course_id, ADMIN)
+    assert tables_naming(site, "Ada Quill", "Astronomy") == set()
+    assert rows(site, OptOut, person_id=ada.person_id)
 
 
 @sqlite_only

@@ -13,6 +13,7 @@ from courselight.services.privacy import holdings
 from courselight.services.privacy.exports import export_course
 from courselight.services.privacy.opting import opt_out
 from courselight.services.quizzes.papers import hand_in
+from courselight.services.uploads.reading import tidy_uploads
 from courselight.services.warnings.actions import add_note
 from courselight.store.records import load_records
 from courselight.store.tables.activity import Submission
@@ -20,8 +21,10 @@ from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.looks import Act, Look
 from courselight.store.tables.questions import Question
 from courselight.store.tables.quizzes import Attempt, Quiz
+from courselight.store.tables.uploads import UploadChunk
 from tests.support.clients import admin_client, client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, make_deployment, rows, viewer_of
+from tests.support.jobs import run_due_jobs
 from tests.support.practising import answer_rightly, fill_unshuffled
 from tests.support.privacy import files_of, pattern_of, tables_of
 from tests.support.quizzes import RIGHT, WRONG, Classroom
@@ -99,6 +102,8 @@ def test_a_mark_is_in_a_students_download_once_released_and_in_an_admins_always(
     assert len(own["activity_days"]) == len(own["event_weeks"]) == 38
     assert own["people"][0]["name"] == "'=Fictional(3)"
     assert [row["role"] for row in own["looks"]] == ["Admin", "Instructor"]
+    teachers = admin_client(app).get(f"/admin/people/{teacher.person_id}/export")
+    assert tables_of(files_of(teachers.data))["looks"][-1]["who"] == "Tess"
     assert "Tess" in text_of(client_of(app, student).get(f"/courses/{course.id}/my-data"))
     clock.advance(days=2)
     assert own_tables(app, student)["submissions"][0]["score"] == "37.5"
@@ -152,11 +157,40 @@ def test_the_console_finds_exports_and_erases_only_on_confirmation(app, site):
     assert client.get(url).status_code == client.get(f"{url}/export").status_code == 404
 
     url = f"/admin/people/courses/{course.id}"
-    assert "bundle/events.parquet" in files_of(client.get(f"{url}/export").data)
     client.post(f"{url}/erase", data={"confirmed": "on"})
     assert rows(site, Course) == rows(site, Person) == []
     acts = {look.act for look in rows(site, Look) if look.admin}
     assert {Act.PEOPLE_SEARCH, Act.PERSON_ERASED, Act.COURSE_ERASED} <= acts
+
+
+def test_a_job_prepares_a_courses_export_which_goes_after_a_day_or_an_opt_out(app, site, clock):
+    course = make_course(site)
+    student, url = enrol(site, course, name="Ada Quill"), f"/admin/people/courses/{course.id}"
+
+    def prepare():
+        admin_client(app).post(f"{url}/export")
+        waiting = admin_client(app).post(f"{url}/export", follow_redirects=True)
+        assert "being prepared" in text_of(waiting)
+        run_due_jobs(site, only=["prepare_export"])
+
+    prepare()
+    tidy_uploads(site)
+    assert page_of(admin_client(app).get(url)).find("button", string="Download")
+    reply = admin_client(app).post(f"{url}/download")
+    files = files_of(reply.data)
+    assert reply.content_length == len(reply.data)
+    assert "bundle/events.parquet" in files
+    assert tables_of(files)["people"][0]["name"] == "Ada Quill"
+    assert [look.act for look in rows(site, Look)] == [Act.COURSE_EXPORTED]
+
+    clock.advance(hours=25)
+    tidy_uploads(site)
+    assert rows(site, UploadChunk) == []
+    assert admin_client(app).post(f"{url}/download").status_code == 404
+    prepare()
+    assert rows(site, UploadChunk)
+    opt_out(site, viewer_of(site, student))
+    assert rows(site, UploadChunk) == []
 
 
 @sqlite_only

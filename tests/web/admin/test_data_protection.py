@@ -163,7 +163,11 @@ def test_the_admin_pages_through_the_log_and_downloads_all_of_it(site, admin, mo
     assert len(page_of(admin.get(older)).select("tbody tr")) == 2
 
     monkeypatch.setattr(look_file, "_AT_ONCE", 20)
-    file = admin.get("/admin/privacy/log.csv", query_string={"search": "=1"}).data
+    results = admin.post("/admin/privacy/log", data={"search": "=1+"}).location
+    link = page_of(admin.get(results)).find("a", string="Download as CSV")["href"]
+    assert "found=" in link
+    assert "1%2B" not in results + link
+    file = admin.get(link).data
     lines = list(csv.DictReader(StringIO(file.decode("utf-8-sig"))))
     assert [line["Who"] for line in lines] == ["'=1+1"] * 52
     assert all(line["Time (UTC)"][0].isdigit() for line in lines)

@@ -69,6 +69,9 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("token_hash", name=op.f("pk_launch_sessions")),
     )
+    op.create_index(
+        op.f("ix_launch_sessions_person_id"), "launch_sessions", ["person_id"], unique=False
+    )
 
 
 def downgrade() -> None:

@@ -1,11 +1,18 @@
-"""What an erasure could not finish at once."""
+"""The parts of erasures and exports that a page cannot wait for."""
 
 from datetime import timedelta
 
 from courselight.errors import PassingError
+from courselight.services.privacy import prepared_exports
 from courselight.services.site import Site
 from courselight.store.write_ahead_log import empty_log
+from courselight.tasks.queues import Queue
 from courselight.tasks.registry import job
+
+
+@job(time_limit=timedelta(hours=1), queue=Queue.SLOW)
+def prepare_export(site: Site, *, course_id: int, upload_id: int) -> None:
+    prepared_exports.prepare_export(site, course_id, upload_id)
 
 
 @job(time_limit=timedelta(minutes=5), max_attempts=20)
