@@ -96,7 +96,7 @@ def _skip_reminders(session: Session, now: datetime) -> None:
     for reader, course in session.execute(
         subscribed.where(Subscription.reminders | Subscription.news)
     ).all():
-        today = now.astimezone(course.zone).date()
+        today = course.day_of(now)
         if reader.written_on is None or (today - reader.written_on).days >= reader.every_days:
             reader.written_on = today
 

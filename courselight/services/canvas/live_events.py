@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import jwt
-from sqlalchemy import delete, or_, select, update
+from sqlalchemy import delete, select, update
 
 from courselight.adapters.canvas.live_events import View, views_in
 from courselight.errors import NotAllowedError, NotFoundError, PassingError
@@ -14,6 +14,7 @@ from courselight.lti.key_sets import KeySets
 from courselight.lti.products import canvas_course_id
 from courselight.lti.refusals import LaunchRefusedError, Refusal
 from courselight.records.periods import Period
+from courselight.services.courses.calendar import not_ended_by
 from courselight.services.privacy.bars import Bars
 from courselight.services.site import Site
 from courselight.store.tables.canvas import CanvasEvent, CanvasSite
@@ -109,7 +110,7 @@ class Receiver:
             select(Course.id, Course.roster_url, Course.gradebook_url)
             .join(Deployment)
             .where(Deployment.platform_id == platform_id, Deployment.approved)
-            .where(or_(Course.ends_at.is_(None), Course.ends_at > now - _AFTER_THE_END))
+            .where(not_ended_by(now - _AFTER_THE_END))
         )
         courses = defaultdict(list)
         with self._site.database.read() as session:

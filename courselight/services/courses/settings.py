@@ -1,13 +1,13 @@
 """A course's calendar and features."""
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
+from datetime import date, datetime, timedelta
 
 from courselight.clock import timezone_names
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer
+from courselight.services.courses.calendar import start_of_week
 from courselight.services.features import site_features
 from courselight.services.jobs.queue import enqueue
 from courselight.services.site import Site
@@ -44,23 +44,24 @@ def settings_of(viewer: Viewer, today: date) -> CourseSettings:
 def weeks_on_offer(settings: CourseSettings, today: date) -> list[date]:
     """The Mondays that can be marked as holidays: the course's, or half a year ahead."""
     last = settings.ends_on or max(today, settings.starts_on) + timedelta(weeks=26)
-    first = _monday(settings.starts_on)
+    first = start_of_week(settings.starts_on)
     count = (last - first).days // 7 + 1
     weeks = (first + timedelta(weeks=n) for n in range(max(0, count - _MOST_WEEKS_OFFERED), count))
-    return sorted({*weeks, *map(_monday, settings.holiday_weeks)})
+    return sorted({*weeks, *map(start_of_week, settings.holiday_weeks)})
 
 
 def save_settings(site: Site, viewer: Viewer, settings: CourseSettings) -> None:
     viewer.require(Permission.CONFIGURE)
     _check(settings)
-    zone = ZoneInfo(settings.timezone)
     with site.database.write() as session:
         course = session.get_one(Course, viewer.course.id)
         course.timezone = settings.timezone
-        course.starts_at = _midnight(settings.starts_on, zone)
+        course.starts_at = course.midnight(settings.starts_on)
         last_day = settings.ends_on
-        course.ends_at = _midnight(last_day + _DAY, zone) if last_day else None
-        course.holiday_weeks = sorted({_monday(day).isoformat() for day in settings.holiday_weeks})
+        course.ends_at = course.midnight(last_day + _DAY) if last_day else None
+        course.holiday_weeks = sorted(
+            {start_of_week(day).isoformat() for day in settings.holiday_weeks}
+        )
         # What the admin has switched off was not on the form, so keeps the instructor's last word.
         offered = site_features(session)
         kept_off = set(course.features_off).difference(offered)
@@ -84,11 +85,3 @@ def _day_beginning_at(instant: datetime, course: Course, slack: timedelta = time
         # The LMS named no zone, but meant a midnight there, from 10 hours behind to 13 ahead.
         slack = timedelta(hours=13)
     return (instant.astimezone(course.zone) + slack).date()
-
-
-def _monday(day: date) -> date:
-    return day - timedelta(days=day.weekday())
-
-
-def _midnight(day: date, zone: ZoneInfo) -> datetime:
-    return datetime.combine(day, time(), zone).astimezone(UTC)

@@ -119,7 +119,7 @@ def _gather(session: Session, course: Course, now: datetime) -> _Evidence:
     for moment in _moments(log, now):
         met = past.on(in_days(moment))
         met = met.only(np.isin(met.question, memory.questions) & np.isin(met.topic, topics))
-        days.append(moment.astimezone(course.zone).date())
+        days.append(course.day_of(moment))
         sums_by_day.append(recalled(met, memory.people, topics))
     curves = sums.Curves.of(days, memory, np.array(sums_by_day))
     firsts = first_answers(session, course.id, usable_questions(course.id, now))
@@ -152,7 +152,7 @@ def _report(
     course, zone = evidence.course, evidence.course.zone
     met = evidence.met.only(evidence.met.counts & np.isin(evidence.met.learner, students))
     people = np.unique(met.learner).tolist()
-    exams = coming_exams(evidence.settings, evidence.now.astimezone(zone).date())
+    exams = coming_exams(evidence.settings, course.day_of(evidence.now))
     fewest = fewest_for_staff(evidence.settings)
     figures = Figures(fewest=fewest, exam_ids=[exam.id for exam in exams])
     if len(people) >= fewest:

@@ -61,7 +61,7 @@ def own_knowledge(site: Site, viewer: Viewer) -> list[TopicKnowledge]:
         request_reports(site, course.id)
     past = History.model_validate(stored.history) if stored else History()
     of_class = report.figures.knowledge_for_students if report and compare else History()
-    today, seen = now.astimezone(course.zone).date(), memory.seen[0]
+    today, seen = course.day_of(now), memory.seen[0]
     recall = memory.recall(now)[0] * seen
 
     def knowledge(topic_id: int, key: str | None, title: str | None) -> TopicKnowledge:

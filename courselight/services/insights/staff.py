@@ -82,7 +82,7 @@ def class_knowledge(site: Site, viewer: Viewer) -> ClassKnowledge:
         questions = {row.id: Named(*row) for row in session.execute(named)}
         topics = {topic.id: topic.title for topic in topic_titles(session, course.id)}
         outdated = report is None or _is_outdated(session, course.id, report, now)
-    exams = coming_exams(settings, now.astimezone(course.zone).date())
+    exams = coming_exams(settings, course.day_of(now))
     pending = outdated or figures.exam_ids != [exam.id for exam in exams]
     if pending:
         request_reports(site, course.id)

@@ -37,7 +37,7 @@ def unopened_on_path(
     items = items_in_order(session, course.id)
     if not items:
         return []
-    today = now.astimezone(course.zone).date()
+    today = course.day_of(now)
     stored = session.execute(
         select(CourseMap.path_items, CourseMap.openers).filter_by(course_id=course.id)
     ).first()
@@ -49,7 +49,7 @@ def unopened_on_path(
     weeks = {item: path[name] for item, name in names_of(items).items() if name in path}
     if weeks and course.starts_at:
         basis = PathBasis.PASSED
-        this_week = (today - course.starts_at.astimezone(course.zone).date()).days // 7 + 1
+        this_week = (today - course.day_of(course.starts_at)).days // 7 + 1
         due = {item: week for item, week in weeks.items() if week <= this_week}
     else:
         basis = PathBasis.CLASSMATES

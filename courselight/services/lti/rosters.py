@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import select, update
 
 from courselight.errors import CourselightError
 from courselight.lti import course_roles
 from courselight.lti.roster import RosterMember, fetch_roster
 from courselight.lti.vocabulary import MOODLE
 from courselight.records.members import Member
+from courselight.services.courses.calendar import not_ended_by
 from courselight.services.courses.locking import lock_course
 from courselight.services.courses.roster import apply_roster
 from courselight.services.jobs.queue import enqueue
@@ -50,7 +51,7 @@ def queue_rosters(site: Site) -> None:
         running = select(Course.id).where(
             Course.roster_url.is_not(None),
             Course.launched_at > now - _IN_USE,
-            or_(Course.ends_at.is_(None), Course.ends_at > now),
+            not_ended_by(now),
         )
         for course_id in session.scalars(running).all():
             enqueue(site, session, "read_roster", course_id=course_id)

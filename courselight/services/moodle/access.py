@@ -3,7 +3,7 @@
 from contextlib import closing
 from dataclasses import dataclass
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from courselight.adapters.moodle.log_readers import SqlAccount, SqlReader
@@ -13,6 +13,7 @@ from courselight.adapters.moodle.web_services.replies import SiteInfo
 from courselight.errors import InputError, NotFoundError
 from courselight.i18n import _
 from courselight.lti.vocabulary import MOODLE
+from courselight.services.courses.calendar import not_ended_by
 from courselight.services.jobs.queue import enqueue
 from courselight.services.platforms import get_platform
 from courselight.services.site import Site
@@ -116,7 +117,8 @@ def _save(site: Site, row: MoodleToken | MoodleDatabase) -> None:
 
 
 def _sync_running_courses(site: Site, session: Session, deployment_id: int) -> None:
-    running = or_(Course.ends_at.is_(None), Course.ends_at > site.now())
-    courses = select(Course.id).filter_by(deployment_id=deployment_id).where(running)
+    courses = (
+        select(Course.id).filter_by(deployment_id=deployment_id).where(not_ended_by(site.now()))
+    )
     for course_id in session.scalars(courses).all():
         enqueue(site, session, "sync_course", course_id=course_id)

@@ -38,7 +38,7 @@ def choose_questions(
     if aim is Aim.DUE:
         length = min(length, read_today(connection, viewer, now).questions_left)
     settings = practice_settings(session, course.id)
-    by_utility, today = settings.strategy is Strategy.UTILITY, now.astimezone(course.zone).date()
+    by_utility, today = settings.strategy is Strategy.UTILITY, course.day_of(now)
     exams = [] if by_utility else [exam for exam in settings.exams if exam.day >= today]
 
     def read(wanted: ColumnElement[bool]) -> np.ndarray:

@@ -72,7 +72,7 @@ def overview(site: Site, viewer: Viewer, topic_key: str | None = None) -> Overvi
     if chosen and open_session and open_session.topic_key != chosen.key:
         open_session = None
     filled = [topic for topic in topics if topic.total]
-    exam = settings.next_exam(now.astimezone(course.zone).date())
+    exam = settings.next_exam(course.day_of(now))
     return Overview(chosen or _together(topics), filled, open_session, today, settings, exam)
 
 

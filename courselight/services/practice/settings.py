@@ -122,7 +122,7 @@ def add_exam_date(
     """No `topic_keys` means all topics. The same title on the same day replaces the earlier one."""
     viewer.require(Permission.CONFIGURE)
     course_id, title = viewer.course.id, " ".join(title.split()) or _("Exam")
-    days_ahead = (day - site.now().astimezone(viewer.course.zone).date()).days
+    days_ahead = (day - viewer.course.day_of(site.now())).days
     if days_ahead < 0:
         raise InputError(_("That day has passed."))
     if days_ahead > _MOST_DAYS_AHEAD:

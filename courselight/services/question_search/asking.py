@@ -16,6 +16,7 @@ from courselight.practice.questions.content import Content, read_content
 from courselight.practice.questions.details import Material
 from courselight.practice.quizzes.modes import Mode
 from courselight.services.access import Permission, Viewer
+from courselight.services.courses.calendar import not_ended_by
 from courselight.services.features import Feature, course_features
 from courselight.services.jobs.queue import enqueue
 from courselight.services.question_search.index import IS_UP_TO_DATE, index_some
@@ -108,7 +109,7 @@ def _other_courses(session: Session, viewer: Viewer, now: datetime) -> list[Cour
         .where(Membership.person_id == viewer.person_id, Membership.left_at.is_(None))
         .where(Course.id != viewer.course.id, Course.replayed_at.is_(None))
         .where(Course.starts_at.is_(None) | (Course.starts_at <= now))
-        .where(Course.ends_at.is_(None) | (Course.ends_at > now))
+        .where(not_ended_by(now))
     ).all()
     there = [Viewer(c, member, member.role, course_features(session, c)) for c, member in enrolled]
     return [

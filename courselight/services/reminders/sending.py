@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from courselight.i18n import use_language
 from courselight.practice.planning import SESSION_LENGTH
 from courselight.services.access import Permission, Viewer
+from courselight.services.courses.calendar import not_ended_by
 from courselight.services.features import Feature, course_features
 from courselight.services.jobs.queue import enqueue
 from courselight.services.outbox.letters import Letter
@@ -56,7 +57,7 @@ def send_reminders(site: Site, course_id: int) -> None:
                 letters[reader.person_id] = reminder(course, reader, occasion, figures, link)
     use_language("en")
     with site.database.write() as session:
-        today = now.astimezone(session.get_one(Course, course_id).zone).date()
+        today = session.get_one(Course, course_id).day_of(now)
         for person_id, letter in letters.items():
             still_wanted = session.scalar(
                 update(Subscription)
@@ -82,7 +83,7 @@ def _due(
         .where(Membership.person_id == Subscription.person_id, Membership.left_at.is_(None))
         .where(Subscription.reminders | Subscription.news, Deployment.approved, Platform.enabled)
         .where(Course.replayed_at.is_(None))
-        .where(Course.ends_at.is_(None) | (Course.ends_at > now + _LAST_HOUR))
+        .where(not_ended_by(now + _LAST_HOUR))
     )
     rows = session.execute(subscribed.where(Course.id == course_id) if course_id else subscribed)
     return [
@@ -108,7 +109,7 @@ def _occasion(
     heard_from = max(reader.chosen_at, practised_at or reader.chosen_at)
     if course.ends_at is None and heard_from < now - _LAPSES_AFTER:
         return None
-    midnight = now.astimezone(course.zone).replace(hour=0, minute=0, second=0, microsecond=0)
+    midnight = course.midnight(course.day_of(now))
     needs_reminding = reader.reminders and not (practised_at and practised_at >= midnight)
     news = news_for(session, reader, latest, now) if reader.news else {}
     ready = overview(site, viewer).planned if news or needs_reminding else 0

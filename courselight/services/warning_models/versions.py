@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import exists, or_, select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
+from courselight.services.courses.calendar import not_ended_by
 from courselight.services.history.finished import finished_course_ids
 from courselight.services.jobs.queue import enqueue
 from courselight.services.site import Site
@@ -75,13 +76,7 @@ def serve(site: Site, session: Session, choice: ModelChoice, version_id: int | N
         .join(Deployment)
         .where(Deployment.platform_id == choice.platform_id)
         .where(exists().where(Prediction.course_id == Course.id))
-        .where(
-            or_(
-                Course.ends_at.is_(None),
-                Course.ends_at > site.now(),
-                Course.replayed_at.is_not(None),
-            )
-        )
+        .where(not_ended_by(site.now()) | Course.replayed_at.is_not(None))
     )
     for course_id in session.scalars(running).all():
         enqueue(site, session, "analyse_course", course_id=course_id)

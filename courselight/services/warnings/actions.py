@@ -29,8 +29,8 @@ def snooze(site: Site, viewer: Viewer, person_id: int, seen: int, weeks: int) ->
     """Until the start of that day, so that they are back for the same weekly sitting."""
     if weeks not in SNOOZE_WEEKS:
         raise InputError(_("Choose how long to snooze for."))
-    now = course_now(site, viewer.course).astimezone(viewer.course.zone)
-    until = now.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(weeks=weeks)
+    today = viewer.course.day_of(course_now(site, viewer.course))
+    until = viewer.course.midnight(today + timedelta(weeks=weeks))
     _act(site, viewer, person_id, Action.SNOOZE, seen, weeks, snoozed_until=until)
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -41,19 +41,19 @@ def aftermaths(
     visits, hand_ins = _doings(session, course, {entry.person_id for entry in acts})
 
     def covered(stream: Stream, first: date, days: int) -> bool:
-        start = datetime.combine(first, time(), course.zone)
+        start = course.midnight(first)
         end = min(start + timedelta(days=days), as_of)
         start = min(max(start, course.starts_at or start), end)
         return any(part.start <= start and end <= part.end for part in fresh.periods(stream))
 
     found = {}
     for entry in acts:
-        day = entry.made_at.astimezone(course.zone).date()
+        day = course.day_of(entry.made_at)
         days = min(FORTNIGHT, (last_day_of(course, as_of) - day).days)
         if days < 1:
             continue
         first, earliest = day + timedelta(days=1), day - timedelta(days=FORTNIGHT)
-        end = datetime.combine(first + timedelta(days=days), time(), course.zone)
+        end = course.midnight(first + timedelta(days=days))
         offsets = [(visit - day).days for visit in visits[entry.person_id]]
         after = sum(0 < offset <= days for offset in offsets)
         before = sum(-FORTNIGHT <= offset < 0 for offset in offsets)

@@ -20,7 +20,7 @@ def clicks_since_enrolling(
     activity = weekly_activity(session, course, list(enrolled_at), until=until)
 
     def of(person_id: int, enrolled: datetime | None) -> list[int | None]:
-        joined = enrolled and enrolled.astimezone(course.zone).date()
+        joined = enrolled and course.day_of(enrolled)
         return [
             None if not clicks and joined and (joined - week.first_day).days >= 7 else clicks
             for week, clicks in zip(activity.weeks, activity.clicks[person_id], strict=True)

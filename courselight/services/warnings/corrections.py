@@ -70,7 +70,7 @@ def _tell_instructors(site: Site, session: Session, student: Viewer) -> None:
         )
         % course.title,
     )
-    today = site.now().astimezone(course.zone).date()
+    today = course.day_of(site.now())
     for instructor in session.scalars(
         select(Membership)
         .filter_by(course_id=course.id, role=Role.INSTRUCTOR, left_at=None)

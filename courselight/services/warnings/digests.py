@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from courselight.i18n import _, ngettext, use_language
 from courselight.services.access import Permission, Viewer
+from courselight.services.courses.calendar import not_ended_by
 from courselight.services.features import Feature, course_features
 from courselight.services.jobs.queue import enqueue
 from courselight.services.outbox.letters import Letter
@@ -23,7 +24,7 @@ def queue_digests(site: Site) -> None:
         select(Course.id)
         .join(ListPreference, ListPreference.course_id == Course.id)
         .where(ListPreference.digest, Course.replayed_at.is_(None))
-        .where(Course.ends_at.is_(None) | (Course.ends_at > site.now()))
+        .where(not_ended_by(site.now()))
     )
     with site.database.write() as session:
         for course_id in session.scalars(wanted.distinct()).all():

@@ -24,7 +24,7 @@ def export_class(site: Site, viewer: Viewer) -> bytes:
     recovered = {student.person_id for student in chosen.recovered}
 
     def day(moment: datetime | None) -> str:
-        return str(moment.astimezone(viewer.course.zone).date()) if moment else ""
+        return str(viewer.course.day_of(moment)) if moment else ""
 
     def row(student: Standing) -> list[str]:
         person_id, history = student.person_id, chosen.histories[student.person_id]

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from courselight.records.streams import Stream
 from courselight.roles import Role
 from courselight.services.access import Viewer, has_opted_out
-from courselight.services.courses.calendar import course_now
+from courselight.services.courses.calendar import course_now, start_of_week
 from courselight.services.features import Feature
 from courselight.services.knowledge.path import PathItem, unopened_on_path
 from courselight.services.practice.overview import Standing as Topic
@@ -107,7 +107,5 @@ def _visits(
         active=sum(0 <= age < days for age in ages),
         active_before=sum(days <= age < days + FORTNIGHT for age in ages),
         last_day=max(visited, default=None),
-        days_away=sum(
-            str(day - timedelta(days=day.weekday())) not in course.holiday_weeks for day in away
-        ),
+        days_away=sum(str(start_of_week(day)) not in course.holiday_weeks for day in away),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -35,7 +35,7 @@ def shortlist(session: Session, viewer: Viewer, week: date | None, now: datetime
     new: set[int] = set()
     recovered: list[Standing] = []
     if earlier:
-        its_end = datetime.combine(earlier + timedelta(weeks=1), time(), viewer.course.zone)
+        its_end = viewer.course.midnight(earlier + timedelta(weeks=1))
         aside_then = _set_aside(done, its_end - timedelta.resolution)
         listed_then = _flagged(standings(session, viewer, earlier), aside_then)[:size]
         risk_then = {student.person_id: student.risk or 0 for student in listed_then}

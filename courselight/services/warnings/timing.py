@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 
 from courselight.records.streams import Stream
-from courselight.services.courses.calendar import course_now
+from courselight.services.courses.calendar import course_now, start_of_week
 from courselight.services.site import Site
 from courselight.services.sync.freshness import Freshness
 from courselight.store.tables.courses import Course
@@ -28,10 +28,9 @@ def is_stale(course: Course, as_of: datetime, now: datetime) -> bool:
 
 
 def monday_of(course: Course, moment: datetime) -> date:
-    day = moment.astimezone(course.zone).date()
-    return day - timedelta(days=day.weekday())
+    return start_of_week(course.day_of(moment))
 
 
 def last_day_of(course: Course, until: datetime) -> date:
     """The last day that has begun by `until`, which a day has not at its own midnight."""
-    return (until - timedelta.resolution).astimezone(course.zone).date()
+    return course.day_of(until - timedelta.resolution)

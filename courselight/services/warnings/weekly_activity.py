@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from statistics import median
 
 from sqlalchemy import Date, Integer, cast, func, literal, select
@@ -50,7 +50,7 @@ def weekly_activity(
     ).all()
 
     def class_median(week: Week) -> float | None:
-        end = _midnight(course, week.first_day + _WEEK)
+        end = course.midnight(week.first_day + _WEEK)
         enrolled = [person for person, since in students if since is None or since < end]
         if not week.known or len(enrolled) < SMALLEST_GROUP:
             return None
@@ -67,12 +67,12 @@ def _weeks(session: Session, course: Course, until: datetime | None) -> list[Wee
     covered = freshness(session, course).periods(Stream.EVENTS)
     until = until or (covered[-1].end if covered else None)
     if course.starts_at:
-        day: date | None = course.starts_at.astimezone(course.zone).date()
+        day: date | None = course.day_of(course.starts_at)
     else:
         day = session.scalar(select(func.min(ActivityDay.day)).filter_by(course_id=course.id))
     weeks: list[Week] = []
-    while day and until and _midnight(course, day) < min(until, course.ends_at or until):
-        week = Period(_midnight(course, day), _midnight(course, day + _WEEK))
+    while day and until and course.midnight(day) < min(until, course.ends_at or until):
+        week = Period(course.midnight(day), course.midnight(day + _WEEK))
         known = any(part.start < week.end and week.start < part.end for part in covered)
         complete = any(part.start <= week.start and week.end <= part.end for part in covered)
         weeks.append(Week(len(weeks) + 1, day, known, complete))
@@ -98,7 +98,3 @@ def _totals(session: Session, course: Course, weeks: list[Week]) -> dict[int, di
     for week, person, clicks in session.connection().execute(query):
         totals[week][person] = clicks
     return totals
-
-
-def _midnight(course: Course, day: date) -> datetime:
-    return datetime.combine(day, time(), course.zone)

@@ -1,6 +1,6 @@
 """Courses, people, and who is what in which course."""
 
-from datetime import datetime
+from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, UniqueConstraint, and_, func
@@ -48,6 +48,13 @@ class Course(Base):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+    def midnight(self, day: date) -> datetime:
+        """The one that begins `day`."""
+        return datetime.combine(day, time(), self.zone)
 
     @property
     def own_links(self) -> set[str]:

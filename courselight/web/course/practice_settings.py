@@ -85,7 +85,7 @@ def _page(
             topics=topic_titles(session, viewer.course.id),
             binding=settings.anonymity_is_binding(session, viewer.course.id),
             fit=settings.latest_fit(session, viewer.course.id),
-            today=site.now().astimezone(viewer.course.zone).date(),
+            today=viewer.course.day_of(site.now()),
             longest_rest=settings.LONGEST_REST_MINUTES,
             longest_title=settings.LONGEST_TITLE,
             smallest_group=SMALLEST_GROUP,
