@@ -10,7 +10,7 @@ from courselight.services.access import Viewer
 from courselight.services.courses.link_targets import PRACTICE, QUIZ, split_target
 from courselight.services.features import Feature, course_features
 from courselight.services.grades.columns import IS_WAITING, set_scores
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.launch_sessions import SESSION_LIFE
 from courselight.services.practice.settings import practice_settings
 from courselight.services.practice.topics import topic_titles
@@ -39,8 +39,7 @@ def queue_grading(site: Site) -> None:
         select(Course.id).join(GradeColumn).where(GradeColumn.error.is_(None), lately | waiting)
     )
     with site.database.write() as session:
-        for course_id in session.scalars(graded.distinct()).all():
-            enqueue(site, session, "grade_course", course_id=course_id)
+        enqueue_each(site, session, "grade_course", session.scalars(graded.distinct()))
 
 
 def update_scores(site: Site, course_id: int) -> None:

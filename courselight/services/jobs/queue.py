@@ -1,6 +1,7 @@
 """Asking for background work."""
 
 import json
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -41,6 +42,12 @@ def enqueue(
     )
     if job_id is not None:
         after_commit(session, partial(site.wake_worker, job_id))
+
+
+def enqueue_each(site: Site, session: Session, kind: str, course_ids: Iterable[int]) -> None:
+    """One job for each course."""
+    for course_id in list(course_ids):  # a query's result is read before anything is written
+        enqueue(site, session, kind, course_id=course_id)
 
 
 def _platform(course_id: int | None, deployment_id: int | None) -> ScalarSelect[int]:

@@ -12,7 +12,7 @@ from courselight.records.members import Member
 from courselight.services.courses.calendar import not_ended_by
 from courselight.services.courses.locking import lock_course
 from courselight.services.courses.roster import apply_roster
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.lti import moodle_roles
 from courselight.services.lti.connections import connected_course, service_client
 from courselight.services.site import Site
@@ -53,8 +53,7 @@ def queue_rosters(site: Site) -> None:
             Course.launched_at > now - _IN_USE,
             not_ended_by(now),
         )
-        for course_id in session.scalars(running).all():
-            enqueue(site, session, "read_roster", course_id=course_id)
+        enqueue_each(site, session, "read_roster", session.scalars(running))
 
 
 def _member(listed: RosterMember, known: Membership | None, *, on_moodle: bool) -> Member:

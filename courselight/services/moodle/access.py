@@ -14,7 +14,7 @@ from courselight.errors import InputError, NotFoundError
 from courselight.i18n import _
 from courselight.lti.vocabulary import MOODLE
 from courselight.services.courses.calendar import not_ended_by
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.platforms import get_platform
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
@@ -120,5 +120,4 @@ def _sync_running_courses(site: Site, session: Session, deployment_id: int) -> N
     courses = (
         select(Course.id).filter_by(deployment_id=deployment_id).where(not_ended_by(site.now()))
     )
-    for course_id in session.scalars(courses).all():
-        enqueue(site, session, "sync_course", course_id=course_id)
+    enqueue_each(site, session, "sync_course", session.scalars(courses))

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import select, update
 
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.outbox.delivery import WORTH_SENDING_FOR
 from courselight.services.site import Site
 from courselight.store.tables.outbox import Delivery, OutgoingMessage
@@ -34,5 +34,4 @@ def tidy_outbox(site: Site) -> None:
         unfinished = select(OutgoingMessage.course_id).where(
             OutgoingMessage.delivery.in_([Delivery.WAITING, Delivery.SENDING])
         )
-        for course_id in session.scalars(unfinished.distinct()).all():
-            enqueue(site, session, "deliver_messages", course_id=course_id)
+        enqueue_each(site, session, "deliver_messages", session.scalars(unfinished.distinct()))

@@ -18,7 +18,7 @@ from courselight.practice.quizzes.modes import Mode
 from courselight.services.access import Permission, Viewer
 from courselight.services.courses.calendar import not_ended_by
 from courselight.services.features import Feature, course_features
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.question_search.index import IS_UP_TO_DATE, index_some
 from courselight.services.questions.bank import usable_questions
 from courselight.services.questions.materials import study_links
@@ -72,8 +72,7 @@ def ask(site: Site, viewer: Viewer, query: str, *, everywhere: bool = False) -> 
     complete = index_some(site, usable, _INDEXED_ON_THE_SPOT)
     if not complete:
         with site.database.write() as session:
-            for course_id in courses:
-                enqueue(site, session, "index_questions", course_id=course_id)
+            enqueue_each(site, session, "index_questions", courses)
     with site.database.read() as session:
         unexamined = Question.key.not_in(_set_in_exams(session, list(courses), now))
         rows = _nearest(session, list(courses), usable & unexamined, wanted)

@@ -6,7 +6,7 @@ from courselight.analytics.search import features
 from courselight.practice.markdown import to_plain
 from courselight.practice.questions.content import Content, read_content
 from courselight.practice.right_answers import right_answers
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.questions.bank import in_bank
 from courselight.services.site import Site
 from courselight.store.tables.insights import IndexedQuestion, QuestionFeature
@@ -28,9 +28,9 @@ def queue_indexing(site: Site) -> None:
     behind = _UNINDEXED.with_only_columns(Question.course_id).where(Question.removed_at.is_(None))
     with site.database.read() as session:
         course_ids = session.scalars(behind.distinct()).all()
-    for course_id in course_ids:
+    if course_ids:
         with site.database.write() as session:
-            enqueue(site, session, "index_questions", course_id=course_id)
+            enqueue_each(site, session, "index_questions", course_ids)
 
 
 def index_course(site: Site, course_id: int) -> None:

@@ -10,7 +10,7 @@ from courselight.practice.planning import SESSION_LENGTH
 from courselight.services.access import Permission, Viewer
 from courselight.services.courses.calendar import not_ended_by
 from courselight.services.features import Feature, course_features
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.outbox.letters import Letter
 from courselight.services.outbox.posting import can_reach, post
 from courselight.services.practice.overview import overview
@@ -37,8 +37,7 @@ def queue_reminders(site: Site) -> None:
         due = {course.id for _reader, course, _member in _due(session, now)}
     with site.database.write() as session:
         withdraw_older_than(session, now - _WORTH_SENDING_FOR)
-        for course_id in due:
-            enqueue(site, session, "send_reminders", course_id=course_id)
+        enqueue_each(site, session, "send_reminders", due)
 
 
 def send_reminders(site: Site, course_id: int) -> None:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, Select, and_, or_, select
 
 from courselight.services.history.finished import ONLY_HISTORY
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.site import Site
 from courselight.store.tables.activity import CourseSync
 from courselight.store.tables.courses import Course
@@ -24,8 +24,7 @@ def queue_due_syncs(site: Site, *, most: int = _BATCH) -> None:
         # Platform by platform, or one that is down would fill every batch.
         for platform_id in session.scalars(select(Platform.id)).all():
             batch = due.where(Deployment.platform_id == platform_id).limit(most)
-            for course_id in session.scalars(batch).all():
-                enqueue(site, session, "sync_course", course_id=course_id)
+            enqueue_each(site, session, "sync_course", session.scalars(batch))
 
 
 def may_be_synced() -> ColumnElement[bool]:

@@ -9,7 +9,7 @@ from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.services.courses.calendar import not_ended_by
 from courselight.services.history.finished import finished_course_ids
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue, enqueue_each
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.platforms import Deployment, Platform
@@ -78,8 +78,7 @@ def serve(site: Site, session: Session, choice: ModelChoice, version_id: int | N
         .where(exists().where(Prediction.course_id == Course.id))
         .where(not_ended_by(site.now()) | Course.replayed_at.is_not(None))
     )
-    for course_id in session.scalars(running).all():
-        enqueue(site, session, "analyse_course", course_id=course_id)
+    enqueue_each(site, session, "analyse_course", session.scalars(running))
 
 
 def _models_of(session: Session, platform_id: int) -> PlatformModels:

@@ -9,7 +9,7 @@ from courselight.i18n import _, ngettext, use_language
 from courselight.services.access import Permission, Viewer
 from courselight.services.courses.calendar import not_ended_by
 from courselight.services.features import Feature, course_features
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.outbox.letters import Letter
 from courselight.services.outbox.posting import can_reach, post
 from courselight.services.site import Site
@@ -27,8 +27,7 @@ def queue_digests(site: Site) -> None:
         .where(not_ended_by(site.now()))
     )
     with site.database.write() as session:
-        for course_id in session.scalars(wanted.distinct()).all():
-            enqueue(site, session, "send_digests", course_id=course_id)
+        enqueue_each(site, session, "send_digests", session.scalars(wanted.distinct()))
 
 
 def send_digests(site: Site, course_id: int) -> None:
