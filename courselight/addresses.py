@@ -26,6 +26,11 @@ def origin_of(url: str) -> str | None:
     return f"{parts.scheme}://{name}" if default else f"{parts.scheme}://{name}:{port}"
 
 
+def web_address(url: str | None) -> str | None:
+    """`url` if a page may link to it, which a script's address or a file's is not."""
+    return url if url and url.lower().startswith(("https://", "http://")) else None
+
+
 def is_loopback(url: str) -> bool:
     host = urlsplit(url).hostname or ""
     try:

@@ -99,6 +99,14 @@ def analysed_students(course_id: int) -> ColumnElement[bool]:
     return and_(current_students(course_id), ~HAS_OPTED_OUT)
 
 
+def analysed_ids(session: Session, course_id: int) -> list[int]:
+    return list(session.scalars(select(Membership.person_id).where(analysed_students(course_id))))
+
+
+def count_analysed(session: Session, course_id: int) -> int:
+    return session.execute(select(func.count()).where(analysed_students(course_id))).scalar_one()
+
+
 def has_opted_out(session: Session, person_id: int) -> bool:
     return session.get(OptOut, person_id) is not None
 
@@ -120,6 +128,11 @@ def visible_members(session: Session, viewer: Viewer) -> ColumnElement[bool]:
 def visible_students(session: Session, viewer: Viewer) -> ColumnElement[bool]:
     """Every query that shows students to staff filters `Membership` by this."""
     return and_(current_students(viewer.course.id), visible_members(session, viewer))
+
+
+def visible_analysed(session: Session, viewer: Viewer) -> ColumnElement[bool]:
+    """The students in sight of whom there may be figures."""
+    return and_(visible_students(session, viewer), ~HAS_OPTED_OUT)
 
 
 def visible_student(session: Session, viewer: Viewer, person_id: int) -> Membership:

@@ -47,7 +47,7 @@ def register_platform(site: Site, details: PlatformDetails) -> Platform:
 def edit_platform(site: Site, platform_id: int, details: PlatformDetails) -> None:
     columns = _checked(details)
     with site.database.write() as session:
-        platform = _get(session, platform_id)
+        platform = stored_platform(session, platform_id)
         if _find(session, columns["issuer"], columns["client_id"]) not in (None, platform):
             raise InputError(_("Another platform has this issuer and client id."))
         for name, value in (columns | {"product": columns["product"] or platform.product}).items():
@@ -58,20 +58,20 @@ def edit_platform(site: Site, platform_id: int, details: PlatformDetails) -> Non
 def set_enabled(site: Site, platform_id: int, *, enabled: bool) -> None:
     """A disabled platform keeps its data, but its launches, sessions and syncs stop at once."""
     with site.database.write() as session:
-        _get(session, platform_id).enabled = enabled
+        stored_platform(session, platform_id).enabled = enabled
 
 
 def remove_platform(site: Site, platform_id: int, *, confirmed_name: str) -> None:
     """Deletes every course, person and answer that came through it."""
     with site.database.write() as session:
-        if confirmed_name.strip() != _get(session, platform_id).name:
+        if confirmed_name.strip() != stored_platform(session, platform_id).name:
             raise InputError(_("Type the platform's name exactly to remove it."))
         session.execute(delete(Platform).filter_by(id=platform_id))
 
 
 def approve_deployment(site: Site, platform_id: int, lti_id: str) -> None:
     with site.database.write() as session:
-        _approve(site, session, _get(session, platform_id).id, lti_id)
+        _approve(site, session, stored_platform(session, platform_id).id, lti_id)
 
 
 def withdraw_deployment(site: Site, platform_id: int, lti_id: str) -> None:
@@ -107,6 +107,12 @@ def get_platform(site: Site, platform_id: int) -> PlatformInUse:
     raise NotFoundError(_("There is no such platform."))
 
 
+def stored_platform(session: Session, platform_id: int) -> Platform:
+    if platform := session.get(Platform, platform_id):
+        return platform
+    raise NotFoundError(_("There is no such platform."))
+
+
 _ENDPOINTS = ("auth_url", "token_url", "jwks_url")
 
 
@@ -131,12 +137,6 @@ def _checked(details: PlatformDetails) -> dict[str, Any]:
 
 def _find(session: Session, issuer: str, client_id: str) -> Platform | None:
     return session.scalar(select(Platform).filter_by(issuer=issuer, client_id=client_id))
-
-
-def _get(session: Session, platform_id: int) -> Platform:
-    if platform := session.get(Platform, platform_id):
-        return platform
-    raise NotFoundError(_("There is no such platform."))
 
 
 def _approve(site: Site, session: Session, platform_id: int, lti_id: str) -> None:

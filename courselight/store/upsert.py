@@ -36,6 +36,14 @@ def find_or_add(
     return added[0] if added else session.scalars(select(table).filter_by(**key)).one()
 
 
+def put(
+    session: Session, table: type[Base], key: Mapping[str, Any], columns: Mapping[str, Any]
+) -> None:
+    """Set `columns` in the row with this unique `key`, which is added if it is not there."""
+    adding = insert(session, table).values({**key, **columns})
+    session.execute(adding.on_conflict_do_update(index_elements=list(key), set_=dict(columns)))
+
+
 @cache
 def _adding(dialect: str, table: type[Base]) -> Executable:
     return _DIALECTS[dialect](table).on_conflict_do_nothing().returning(table)

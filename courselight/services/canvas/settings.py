@@ -10,10 +10,11 @@ from sqlalchemy.orm import Session
 from courselight.adapters.canvas import replies
 from courselight.adapters.canvas.client import CanvasClient, RefusedError
 from courselight.addresses import origin_of, secure_url
-from courselight.errors import InputError, NotFoundError
+from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.canvas.courses import admin_token
 from courselight.services.canvas.credentials import DISCARDED, TokenOnTrial, new_transport
+from courselight.services.platforms import stored_platform
 from courselight.services.site import Site
 from courselight.store.tables.activity import CourseSync
 from courselight.store.tables.canvas import CanvasSite, CanvasToken
@@ -35,7 +36,7 @@ def access_of(site: Site, platform_id: int) -> Access:
             CanvasToken.platform_id == platform_id, CanvasToken.person_id.is_not(None)
         )
         return Access(
-            _platform(session, platform_id),
+            stored_platform(session, platform_id),
             session.get(CanvasSite, platform_id),
             admin_token(session, platform_id),
             session.scalar(consents) or 0,
@@ -47,7 +48,7 @@ def set_address(site: Site, platform_id: int, address: str) -> None:
     address = address.strip()
     url = secure_url(address if "://" in address else f"https://{address}", _("The Canvas address"))
     with site.database.write() as session:
-        _platform(session, platform_id)
+        stored_platform(session, platform_id)
         canvas = session.get(CanvasSite, platform_id)
         if canvas is None or canvas.origin != origin_of(url):
             session.execute(delete(CanvasSite).filter_by(platform_id=platform_id))
@@ -128,12 +129,6 @@ def _make_courses_due(session: Session, platform_id: int) -> None:
 
 def _forget_admin_token(session: Session, platform_id: int) -> None:
     session.execute(delete(CanvasToken).filter_by(platform_id=platform_id, person_id=None))
-
-
-def _platform(session: Session, platform_id: int) -> Platform:
-    if (platform := session.get(Platform, platform_id)) is None:
-        raise NotFoundError(_("There is no such platform."))
-    return platform
 
 
 def _canvas(session: Session, platform_id: int) -> CanvasSite:

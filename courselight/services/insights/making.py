@@ -18,8 +18,8 @@ from courselight.services.access import (
     SMALLEST_GROUP,
     Permission,
     Viewer,
-    analysed_students,
-    visible_students,
+    analysed_ids,
+    visible_analysed,
 )
 from courselight.services.courses.locking import lock_course
 from courselight.services.insights import sums
@@ -42,7 +42,6 @@ from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.insights import ClassReport, KnowledgeHistory
 from courselight.store.tables.practice import PracticeSession
-from courselight.store.tables.privacy import HAS_OPTED_OUT
 
 _MOST_STEPS = 14  # along a curve
 _AT_MOST_EVERY = timedelta(minutes=55)
@@ -93,8 +92,7 @@ def make_reports(site: Site, course_id: int) -> None:
     }
     with site.database.write() as session:
         lock_course(session, course_id)
-        still = select(Membership.person_id).where(analysed_students(course_id))
-        analysed = set(session.scalars(still))
+        analysed = set(analysed_ids(session, course_id))
         for table in ClassReport, KnowledgeHistory:
             session.execute(delete(table).filter_by(course_id=course_id))
         session.add_all(one for one in reports if analysed.issuperset(one.person_ids))
@@ -136,12 +134,12 @@ def _moments(log: Log, now: datetime) -> list[datetime]:
 
 def _audiences(session: Session, course: Course) -> dict[str, list[int]]:
     members = select(Membership.person_id)
-    audiences = {WHOLE_CLASS: list(session.scalars(members.where(analysed_students(course.id))))}
+    audiences = {WHOLE_CLASS: analysed_ids(session, course.id)}
     staff = select(Membership).filter_by(course_id=course.id, left_at=None)
     for member in session.scalars(staff.where(Membership.role != Role.STUDENT)).all():
         viewer = Viewer(course, member, member.role, frozenset())
         if viewer.can(Permission.SEE_STUDENTS) and audience_of(viewer) not in audiences:
-            visible = members.where(visible_students(session, viewer), ~HAS_OPTED_OUT)
+            visible = members.where(visible_analysed(session, viewer))
             audiences[audience_of(viewer)] = list(session.scalars(visible))
     return audiences
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from sqlalchemy import select
 
-from courselight.services.access import Permission, Viewer, analysed_students
+from courselight.services.access import Permission, Viewer, analysed_ids
 from courselight.services.features import Feature
 from courselight.services.insights.reports import (
     ALL_TOPICS,
@@ -20,7 +19,6 @@ from courselight.services.practice.recall import class_memory
 from courselight.services.practice.settings import practice_settings
 from courselight.services.practice.topics import topic_titles
 from courselight.services.site import Site
-from courselight.store.tables.courses import Membership
 from courselight.store.tables.insights import KnowledgeHistory
 
 
@@ -54,8 +52,8 @@ def own_knowledge(site: Site, viewer: Viewer) -> list[TopicKnowledge]:
             return []
         titles = topic_titles(session, course.id)
         stored = session.get(KnowledgeHistory, (course.id, viewer.person_id))
-        students = session.scalars(select(Membership.person_id).where(analysed_students(course.id)))
-        report = read_report(session, course.id, WHOLE_CLASS, students.all())
+        students = analysed_ids(session, course.id)
+        report = read_report(session, course.id, WHOLE_CLASS, students)
         compare = practice_settings(session, course.id).show_class_figures
     if report is None or report.made_at < now - STALE_AFTER:
         request_reports(site, course.id)

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
-from courselight.services.access import Permission, Viewer, visible_students
+from courselight.services.access import Permission, Viewer, visible_analysed
 from courselight.services.features import Feature
 from courselight.services.insights.reports import (
     STALE_AFTER,
@@ -29,7 +29,6 @@ from courselight.services.site import Site
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.insights import CheckedVersion
 from courselight.store.tables.practice import PracticeSession
-from courselight.store.tables.privacy import HAS_OPTED_OUT
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion
 from courselight.store.upsert import add_missing
 
@@ -65,9 +64,7 @@ def class_knowledge(site: Site, viewer: Viewer) -> ClassKnowledge:
     viewer.require(Permission.SEE_STUDENTS, Feature.PRACTICE)
     course, now = viewer.course, site.now()
     with site.database.read() as session:
-        visible = select(Membership.person_id).where(
-            visible_students(session, viewer), ~HAS_OPTED_OUT
-        )
+        visible = select(Membership.person_id).where(visible_analysed(session, viewer))
         students = session.scalars(visible).all()
         settings = practice_settings(session, course.id)
         report = read_report(session, course.id, audience_of(viewer), students)

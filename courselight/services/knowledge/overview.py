@@ -8,8 +8,13 @@ from sqlalchemy.orm import Session
 
 from courselight.analytics.knowledge.graph import Concept, Content, Graph
 from courselight.analytics.knowledge.lesson import ClassSoFar, Lesson, Stage
-from courselight.i18n import _
-from courselight.services.access import Permission, Viewer, analysed_students, visible_students
+from courselight.services.access import (
+    Permission,
+    Viewer,
+    analysed_students,
+    visible_analysed,
+    visible_students,
+)
 from courselight.services.features import Feature
 from courselight.services.knowledge.basis import Basis
 from courselight.services.knowledge.graphs import load_graph
@@ -17,9 +22,9 @@ from courselight.services.knowledge.schedule import queue_first_map
 from courselight.services.paging import Paged, page_of_students
 from courselight.services.site import Site
 from courselight.services.sync.freshness import Freshness, freshness
+from courselight.services.warnings.standings import student_name
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.knowledge import CourseMap, PathFlag
-from courselight.store.tables.privacy import HAS_OPTED_OUT
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ def overview(site: Site, viewer: Viewer) -> Overview:
         stored = session.get(CourseMap, course.id) if fresh.sources else None
         graph, _edits = load_graph(session, course.id)
         students = select(func.count()).select_from(Membership)
-        in_sight = students.where(visible_students(session, viewer), ~HAS_OPTED_OUT)
+        in_sight = students.where(visible_analysed(session, viewer))
         size, seen, flagged = (
             session.execute(query).scalar_one()
             for query in (
@@ -133,7 +138,7 @@ def _flagged(session: Session, viewer: Viewer) -> list[FlaggedStudent]:
         .where(visible_students(session, viewer))
     )
     return [
-        FlaggedStudent(person_id, name or _("Student %s") % lms_id, on_track, intervals)
+        FlaggedStudent(person_id, student_name(name, lms_id), on_track, intervals)
         for person_id, name, lms_id, on_track, intervals in rows
     ]
 

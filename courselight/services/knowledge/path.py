@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from courselight.services.access import SMALLEST_GROUP, analysed_students
+from courselight.addresses import web_address
+from courselight.services.access import SMALLEST_GROUP, count_analysed
 from courselight.services.knowledge.items import count_openers, items_in_order, names_of
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.knowledge import CourseMap
@@ -53,9 +54,7 @@ def unopened_on_path(
         due = {item: week for item, week in weeks.items() if week <= this_week}
     else:
         basis = PathBasis.CLASSMATES
-        size = session.execute(
-            select(func.count()).where(analysed_students(course.id))
-        ).scalar_one()
+        size = count_analysed(session, course.id)
         enough = max(SMALLEST_GROUP, size // 2 + 1)
         due = {item: 0 for item, count in openers.items() if count >= enough}
 
@@ -68,10 +67,6 @@ def unopened_on_path(
         if item.visible or (item.visible is None and openers.get(item.item, 0) >= SMALLEST_GROUP)
     ]
     return [
-        PathItem(item.item, item.title, item.kind, _web_address(item.url), basis)
+        PathItem(item.item, item.title, item.kind, web_address(item.url), basis)
         for item in sorted(waiting, key=lambda item: -due[item.item])
     ]
-
-
-def _web_address(url: str | None) -> str | None:
-    return url if url and url.lower().startswith(("https://", "http://")) else None

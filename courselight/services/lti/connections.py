@@ -15,7 +15,7 @@ from courselight.services.lti.tool_keys import signing_key
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.platforms import Deployment, Platform, ServiceToken
-from courselight.store.upsert import insert
+from courselight.store.upsert import put
 from courselight.transport import Transport
 
 _EARLY = timedelta(minutes=1)
@@ -58,9 +58,5 @@ def _token(site: Site, platform: Platform, transport: Transport, scope: str, *, 
         "expires_at": site.now() + timedelta(seconds=granted.expires_in) - _EARLY,
     }
     with site.database.write() as session:
-        session.execute(
-            insert(session, ServiceToken)
-            .values(key | columns)
-            .on_conflict_do_update(index_elements=list(key), set_=columns)
-        )
+        put(session, ServiceToken, key, columns)
     return granted.access_token

@@ -16,7 +16,7 @@ from courselight.services.practice import states
 from courselight.services.site import Site
 from courselight.store.tables.practice import Answer, PracticeSession
 from courselight.store.tables.practice_settings import DailyTime
-from courselight.store.upsert import insert
+from courselight.store.upsert import put
 
 _SESSIONS_FOR_PACE = 5
 
@@ -61,7 +61,4 @@ def set_daily_minutes(site: Site, viewer: Viewer, minutes: int) -> None:
         raise InputError(_("Choose a time from the list."))
     whose = {"course_id": viewer.course.id, "person_id": viewer.person_id}
     with site.database.write() as session:
-        saving = insert(session, DailyTime).values(**whose, minutes=minutes)
-        session.execute(
-            saving.on_conflict_do_update(index_elements=whose, set_={"minutes": minutes})
-        )
+        put(session, DailyTime, whose, {"minutes": minutes})

@@ -13,7 +13,7 @@ from courselight.store.tables.courses import Membership
 from courselight.store.tables.practice import Memory
 from courselight.store.tables.practice_settings import ImportanceRating
 from courselight.store.tables.questions import Question
-from courselight.store.upsert import insert
+from courselight.store.upsert import put
 
 
 def rate_questions(site: Site, viewer: Viewer, ratings: Mapping[int, int]) -> None:
@@ -26,13 +26,9 @@ def rate_questions(site: Site, viewer: Viewer, ratings: Mapping[int, int]) -> No
         .where(Question.course_id == viewer.course.id, Memory.person_id == viewer.person_id)
     )
     with site.database.write() as session:
-        adding = insert(session, ImportanceRating)
-        saving = adding.on_conflict_do_update(
-            index_elements=["question_id", "person_id"], set_={"value": adding.excluded.value}
-        )
         for question_id in sorted(ratings.keys() & session.scalars(answered)):
-            rating = {"question_id": question_id, "value": ratings[question_id]}
-            session.execute(saving, {"person_id": viewer.person_id, **rating})
+            key = {"question_id": question_id, "person_id": viewer.person_id}
+            put(session, ImportanceRating, key, {"value": ratings[question_id]})
 
 
 def own_ratings(site: Site, viewer: Viewer, question_ids: Collection[int]) -> dict[int, int]:

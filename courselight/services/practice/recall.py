@@ -16,11 +16,10 @@ from sqlalchemy.orm import Session
 
 from courselight.analytics.memory.classroom import ClassForecast, forecast_class
 from courselight.analytics.memory.state import Ability, Card, Ease, Grasp, State, Traits, in_days
-from courselight.services.access import analysed_students
+from courselight.services.access import analysed_ids
 from courselight.services.practice import states
 from courselight.services.practice.states import course_weights, read_columns
 from courselight.services.questions.bank import usable_questions
-from courselight.store.tables.courses import Membership
 from courselight.store.tables.memory_model import LearnerTally, QuestionTally, TopicTally
 from courselight.store.tables.practice import Memory
 from courselight.store.tables.questions import Question
@@ -57,7 +56,7 @@ def class_memory(
     """Read once, then ask for any times. By default: current students, and what is usable `now`."""
     connection = session.connection()
     if people is None:
-        people = session.scalars(select(Membership.person_id).where(analysed_students(course_id)))
+        people = analysed_ids(session, course_id)
     person_ids = sorted(set(people))
     scope = usable_questions(course_id, now) if questions is None else questions
 

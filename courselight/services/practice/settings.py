@@ -11,8 +11,8 @@ from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.practice.strategies import REST_MINUTES, Strategy
 from courselight.services.access import Permission, Viewer
+from courselight.services.courses.locking import lock_course
 from courselight.services.practice.topics import topic_titles
-from courselight.services.questions.bank import lock_bank
 from courselight.services.site import Site
 from courselight.store.tables.memory_model import MemoryFit
 from courselight.store.tables.practice import Answer, PracticeSession
@@ -103,7 +103,7 @@ def save_practice_settings(site: Site, viewer: Viewer, chosen: PracticeSettings)
         raise InputError(_("A rest lasts from 1 to %d minutes.") % LONGEST_REST_MINUTES)
     course_id = viewer.course.id
     with site.database.write() as session:
-        lock_bank(session, course_id)
+        lock_course(session, course_id)
         if not chosen.anonymous and anonymity_is_binding(session, course_id):
             raise InputError(_("Students have answered anonymously, so practice stays anonymous."))
         options = session.get(PracticeOptions, course_id) or PracticeOptions(course_id=course_id)
@@ -130,7 +130,7 @@ def add_exam_date(
     if len(title) > LONGEST_TITLE:
         raise InputError(_("An exam's name has at most %d characters.") % LONGEST_TITLE)
     with site.database.write() as session:
-        lock_bank(session, course_id)
+        lock_course(session, course_id)
         if not set(topic_keys) <= _topic_ids(session, course_id).keys():
             raise InputError(_("One of these topics is no longer in the course."))
         session.execute(delete(ExamDate).filter_by(course_id=course_id, title=title, day=day))

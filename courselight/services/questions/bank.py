@@ -7,7 +7,6 @@ from datetime import datetime
 from sqlalchemy import BindParameter, ColumnElement, and_, func, select
 from sqlalchemy.orm import Session
 
-from courselight.store.tables.courses import Course
 from courselight.store.tables.questions import Question, Topic
 
 
@@ -48,11 +47,6 @@ def list_topics(session: Session, course_id: int) -> list[TopicListing]:
         .order_by(Topic.id)
     )
     return [TopicListing(*row) for row in rows]
-
-
-def lock_bank(session: Session, course_id: int) -> None:
-    """Changes to one bank take turns, so that two at once cannot add the same thing."""
-    session.execute(select(Course.id).filter_by(id=course_id).with_for_update(key_share=True))
 
 
 def new_key() -> str:

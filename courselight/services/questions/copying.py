@@ -3,7 +3,8 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from courselight.services.questions.bank import in_bank, lock_bank
+from courselight.services.courses.locking import lock_course
+from courselight.services.questions.bank import in_bank
 from courselight.services.questions.images import copy_images
 from courselight.services.site import Site
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
@@ -13,7 +14,7 @@ _COPIED = set(Question.__table__.columns.keys()) - {"id", "course_id", "topic_id
 
 def copy_bank(site: Site, session: Session, from_course_id: int, to_course_id: int) -> int:
     """Copy the topics and current questions that are not there yet. Returns how many questions."""
-    lock_bank(session, to_course_id)
+    lock_course(session, to_course_id)
     copy_images(session, from_course_id, to_course_id)
     topics = _copy_topics(session, from_course_id, to_course_id)
     present = set(session.scalars(select(Question.key).filter_by(course_id=to_course_id)))

@@ -10,12 +10,12 @@ from courselight.i18n import _
 from courselight.practice.questions.content import read_content
 from courselight.practice.questions.pictures import Picture, read_picture
 from courselight.services.access import Permission, Viewer
-from courselight.services.questions.bank import lock_bank
+from courselight.services.courses.locking import lock_course
 from courselight.services.questions.images import store_pictures
 from courselight.services.questions.saving import (
     Change,
     Entry,
-    Prepared,
+    PreparedEntry,
     Saved,
     details_of,
     save_prepared,
@@ -74,9 +74,9 @@ def open_question(
 def save_edit(site: Site, viewer: Viewer, entry: Entry, based_on: int) -> Saved:
     """`based_on` is the version that the author began with, or 0. Saving twice is saving once."""
     viewer.require(Permission.EDIT_QUESTIONS)
-    prepared = Prepared.of(entry)
+    prepared = PreparedEntry.of(entry)
     with site.database.write() as session:
-        lock_bank(session, viewer.course.id)
+        lock_course(session, viewer.course.id)
         [saved] = save_prepared(session, viewer.course.id, [prepared], site.now())
         version = session.get_one(Question, saved.id).version
         if saved.change is Change.REVISED and version != based_on + 1:

@@ -18,7 +18,7 @@ from courselight.store.tables.courses import Membership
 from courselight.store.tables.insights import FlagReason, QuestionFlag
 from courselight.store.tables.practice import Answer, PracticeSession
 from courselight.store.tables.questions import Question, QuestionVersion
-from courselight.store.upsert import insert
+from courselight.store.upsert import put
 from courselight.text import cleaned
 
 LONGEST_NOTE = 500
@@ -53,11 +53,7 @@ def flag_question(
     with site.database.write() as session:
         version_id = _answered(session, viewer, session_id, position).id
         key = {"version_id": version_id, "person_id": viewer.person_id}
-        session.execute(
-            insert(session, QuestionFlag)
-            .values(**key, **said)
-            .on_conflict_do_update(index_elements=list(key), set_=said)
-        )
+        put(session, QuestionFlag, key, said)
 
 
 def open_flags(session: Session, viewer: Viewer) -> dict[int, list[Flag]]:

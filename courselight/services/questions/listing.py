@@ -10,8 +10,9 @@ from sqlalchemy import ColumnElement, and_, select, update
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer
+from courselight.services.courses.locking import lock_course
 from courselight.services.paging import Paged, page_of_query
-from courselight.services.questions.bank import in_bank, lock_bank
+from courselight.services.questions.bank import in_bank
 from courselight.services.questions.topics import find_topic
 from courselight.services.site import Site
 from courselight.store.tables.questions import Question, Topic
@@ -92,7 +93,7 @@ def file_questions(
         Action.RESTORE: {"removed_at": None},
     }
     with site.database.write() as session:
-        lock_bank(session, course_id)
+        lock_course(session, course_id)
         if action is Action.MOVE:
             changes[action] = {"topic_id": find_topic(session, course_id, topic_key).id}
         return (

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import or_, select
 
+from courselight.addresses import web_address
 from courselight.practice.questions.details import Material
 from courselight.services.site import Site
 from courselight.store.tables.activity import Item
@@ -19,7 +20,7 @@ def study_links(site: Site, course_id: int, stored: Sequence[dict[str, Any]]) ->
         if not material.item:
             links.append(Material(title=material.title or material.url[:200], url=material.url))
         elif (item := _find(material, items)) and item.visible is not False:
-            url = item.url if item.url and item.url.startswith(("https://", "http://")) else ""
+            url = web_address(item.url) or ""
             links.append(Material(title=item.title or material.title, url=url, item=item.item))
     return links
 

@@ -16,7 +16,8 @@ from courselight.practice.markdown import to_plain
 from courselight.practice.questions.content import Content, read_content, stored_form, texts_of
 from courselight.practice.questions.details import Details
 from courselight.practice.questions.pictures import Picture
-from courselight.services.questions.bank import in_bank, lock_bank, new_key
+from courselight.services.courses.locking import lock_course
+from courselight.services.questions.bank import in_bank, new_key
 from courselight.services.questions.images import store_pictures
 from courselight.services.site import Site
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
@@ -55,9 +56,9 @@ def save_questions(
 
     Sessions that start from now on ask the new versions. Those under way keep theirs.
     """
-    prepared = [Prepared.of(entry) for entry in entries]  # slow, so before the bank is locked
+    prepared = [PreparedEntry.of(entry) for entry in entries]  # slow, so before the bank is locked
     with site.database.write() as session:
-        lock_bank(session, course_id)
+        lock_course(session, course_id)
         store_pictures(session, course_id, pictures)
         return save_prepared(session, course_id, prepared, site.now())
 
@@ -71,7 +72,7 @@ def add_questions(
 ) -> list[int]:
     """Add to the topic of this title, which is made even for no questions. Returns their ids."""
     with site.database.write() as session:
-        lock_bank(session, course_id)
+        lock_course(session, course_id)
         _topic_ids(session, course_id, [tidy_title(topic)])
     entries = (Entry(topic, content) for content in contents)
     return [saved.id for saved in save_questions(site, course_id, entries, pictures)]
@@ -113,7 +114,7 @@ def tidy_title(title: str) -> str:
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedEntry:
     """An entry as its columns."""
 
     key: str
@@ -122,7 +123,7 @@ class Prepared:
     columns: dict[str, Any]
 
     @classmethod
-    def of(cls, entry: Entry) -> "Prepared":
+    def of(cls, entry: Entry) -> "PreparedEntry":
         if not 0 < len(entry.key) <= LONGEST_KEY or "\0" in entry.key:
             raise InputError(_("A question's key needs 1 to %d characters.") % LONGEST_KEY)
         columns = entry.details.model_dump(mode="json", include=entry.details.model_fields_set)
@@ -138,9 +139,9 @@ class Prepared:
 
 
 def save_prepared(
-    session: Session, course_id: int, entries: Sequence[Prepared], now: datetime
+    session: Session, course_id: int, entries: Sequence[PreparedEntry], now: datetime
 ) -> list[Saved]:
-    """Call under `lock_bank`."""
+    """Call under `lock_course`."""
     keys = Counter(entry.key for entry in entries)
     if repeated := [key for key, count in keys.items() if count > 1]:
         raise InputError(_("Two questions have the key “%s”.") % repeated[0])

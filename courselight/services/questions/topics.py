@@ -8,13 +8,8 @@ from sqlalchemy.orm import Session
 from courselight.errors import InputError, NotFoundError
 from courselight.i18n import _
 from courselight.services.access import Permission, Viewer
-from courselight.services.questions.bank import (
-    TopicListing,
-    in_bank,
-    list_topics,
-    lock_bank,
-    new_key,
-)
+from courselight.services.courses.locking import lock_course
+from courselight.services.questions.bank import TopicListing, in_bank, list_topics, new_key
 from courselight.services.questions.saving import tidy_title
 from courselight.services.site import Site
 from courselight.store.tables.questions import Question, Topic
@@ -33,7 +28,7 @@ def save_topic(
     viewer.require(Permission.EDIT_QUESTIONS)
     course_id, title = viewer.course.id, tidy_title(title)
     with site.database.write() as session:
-        lock_bank(session, course_id)
+        lock_course(session, course_id)
         namesake = session.scalar(select(Topic.key).filter_by(course_id=course_id, title=title))
         if namesake not in (None, key):
             raise InputError(_("There is already a topic called “%s”.") % title)
@@ -51,7 +46,7 @@ def delete_topic(site: Site, viewer: Viewer, key: str) -> None:
     viewer.require(Permission.EDIT_QUESTIONS)
     course_id = viewer.course.id
     with site.database.write() as session:
-        lock_bank(session, course_id)
+        lock_course(session, course_id)
         topic = find_topic(session, course_id, key)
         own = Question.topic_id == topic.id
         if session.scalar(select(Question.id).where(own, in_bank(course_id)).limit(1)):

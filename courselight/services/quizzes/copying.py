@@ -4,7 +4,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from courselight.practice.quizzes.plan import Plan
-from courselight.services.questions.bank import list_topics, lock_bank
+from courselight.services.courses.locking import lock_course
+from courselight.services.questions.bank import list_topics
 from courselight.store.tables.quizzes import Quiz
 
 _COPIED = {"key", "mode", *Plan.model_fields} - {"opens_at", "closes_at", "published", "draws"}
@@ -15,7 +16,7 @@ def copy_quizzes(session: Session, from_course_id: int, to_course_id: int) -> in
 
     An exam arrives unpublished, because without its dates it would be open at once.
     """
-    lock_bank(session, to_course_id)
+    lock_course(session, to_course_id)
     present = set(session.scalars(select(Quiz.key).filter_by(course_id=to_course_id)))
     topics = _topic_keys(session, from_course_id, to_course_id)
     originals = session.scalars(select(Quiz).filter_by(course_id=from_course_id).order_by(Quiz.id))

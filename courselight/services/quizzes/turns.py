@@ -27,7 +27,7 @@ class Turn:
 def show_turn(site: Site, viewer: Viewer, attempt_id: int, position: int | None = None) -> Turn:
     """With `position`, also the feedback on that question if it has been answered."""
     with site.database.read() as session:
-        attempt = _drill(own_attempt(site, session, viewer, attempt_id))
+        attempt = _marked_at_once(own_attempt(site, session, viewer, attempt_id))
         item = _item_on_offer(site, session, attempt, position) if position else None
         following = _first_unanswered(site, session, attempt)
         waiting = posed(item_at(session, attempt, following)) if following else None
@@ -39,7 +39,7 @@ def show_turn(site: Site, viewer: Viewer, attempt_id: int, position: int | None 
 def check_answer(site: Site, viewer: Viewer, attempt_id: int, position: int, sent: Fields) -> Turn:
     """Only the first answer is kept. A repeat gets the first one's feedback."""
     with site.database.write() as session:
-        attempt = _drill(own_attempt(site, session, viewer, attempt_id, lock=True))
+        attempt = _marked_at_once(own_attempt(site, session, viewer, attempt_id, lock=True))
         item = _item_on_offer(site, session, attempt, position)
         if item.row.score is None:
             item.row.response = {} if "pass" in sent else item.showing.read(sent)
@@ -73,7 +73,7 @@ def _first_unanswered(site: Site, session: Session, attempt: Attempt) -> int | N
     return session.scalar(first.where(AttemptQuestion.position.not_in(passed_over)))
 
 
-def _drill(attempt: Attempt) -> Attempt:
+def _marked_at_once(attempt: Attempt) -> Attempt:
     if not attempt.mode.marks_at_once:
         raise NotFoundError(_("There is no such attempt among yours."))
     return attempt

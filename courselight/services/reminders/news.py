@@ -5,7 +5,8 @@ from datetime import datetime
 from sqlalchemy import func, insert, select
 from sqlalchemy.orm import Session
 
-from courselight.services.questions.bank import lock_bank, usable_questions
+from courselight.services.courses.locking import lock_course
+from courselight.services.questions.bank import usable_questions
 from courselight.store.tables.practice import Memory
 from courselight.store.tables.questions import Question, Topic
 from courselight.store.tables.reminders import Arrival, Subscription
@@ -13,7 +14,7 @@ from courselight.store.tables.reminders import Arrival, Subscription
 
 def note_arrivals(session: Session, course_id: int, now: datetime) -> int:
     """Records the questions that have opened since the last look. Returns the latest arrival."""
-    lock_bank(session, course_id)
+    lock_course(session, course_id)
     noted = select(Arrival.id).where(Arrival.question_id == Question.id).exists()
     opened = select(Question.id).where(usable_questions(course_id, now), ~noted)
     session.execute(insert(Arrival).from_select(["question_id"], opened))

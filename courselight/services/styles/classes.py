@@ -8,11 +8,10 @@ from statistics import fmean
 from sqlalchemy import select
 
 from courselight.analytics.styles.results import Push, Reading, Verdict
-from courselight.services.access import Viewer, visible_students
+from courselight.services.access import Viewer, visible_analysed
 from courselight.services.site import Site
 from courselight.services.styles.students import Scale, scales_of
 from courselight.store.tables.courses import Membership, Person
-from courselight.store.tables.privacy import HAS_OPTED_OUT
 from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
 
 _TRAITS = 3
@@ -98,7 +97,7 @@ def class_habits(site: Site, viewer: Viewer) -> ClassHabits:
                 StyleProfile,
                 (StyleProfile.course_id == course_id) & (StyleProfile.person_id == Person.id),
             )
-            .where(visible_students(session, viewer), ~HAS_OPTED_OUT)
+            .where(visible_analysed(session, viewer))
             .order_by(Person.name, Person.id)
         )
         students = [

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from courselight.addresses import web_address
 from courselight.analytics.styles.results import Ground, Reading, Suggestion
 from courselight.analytics.styles.vocabulary import DIMENSIONS, LARGEST_SCORE
 from courselight.errors import NotFoundError
@@ -104,11 +105,7 @@ def _suggested(session: Session, profile: StyleProfile, scales: Sequence[Scale])
     )
     items = {item.item: item for item in session.scalars(still_shown)}
     return [
-        Suggested(item.title, item.section, _web_address(item.url), one.ground)
+        Suggested(item.title, item.section, web_address(item.url), one.ground)
         for one in sorted(stored, key=lambda one: (one.ground, -one.fit(leanings)))
         if (item := items.get(one.item)) and item.title
     ][:_SUGGESTED]
-
-
-def _web_address(url: str | None) -> str | None:
-    return url if url and url.startswith(("https://", "http://")) else None

@@ -10,6 +10,7 @@ from courselight.i18n import _
 from courselight.services.courses.calendar import not_ended_by
 from courselight.services.history.finished import finished_course_ids
 from courselight.services.jobs.queue import enqueue, enqueue_each
+from courselight.services.platforms import stored_platform
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
 from courselight.store.tables.platforms import Deployment, Platform
@@ -82,9 +83,7 @@ def serve(site: Site, session: Session, choice: ModelChoice, version_id: int | N
 
 
 def _models_of(session: Session, platform_id: int) -> PlatformModels:
-    platform = session.get(Platform, platform_id)
-    if platform is None:
-        raise NotFoundError(_("There is no such platform."))
+    platform = stored_platform(session, platform_id)
     versions = select(ModelVersion).filter_by(platform_id=platform_id)
     return PlatformModels(
         platform,

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from courselight.analytics.warnings.owed_work import EXPECTED_UPTAKE, SETTLING_IN
 from courselight.i18n import _
-from courselight.services.access import SMALLEST_GROUP, analysed_students
+from courselight.services.access import SMALLEST_GROUP, analysed_students, count_analysed
 from courselight.store.tables.activity import Assessment, Submission
 from courselight.store.tables.courses import Course, Membership
 
@@ -101,7 +101,7 @@ def _usually_handed_in(
     session: Session, course: Course, *attempts: ColumnElement[bool]
 ) -> set[str] | None:
     """None in a class so small that this would tell one student what another has done."""
-    size = session.execute(select(func.count()).where(analysed_students(course.id))).scalar_one()
+    size = count_analysed(session, course.id)
     if size < SMALLEST_GROUP:
         return None
     return set(

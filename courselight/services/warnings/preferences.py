@@ -12,7 +12,7 @@ from courselight.services.outbox.posting import can_reach
 from courselight.services.site import Site
 from courselight.store.tables.courses import Person
 from courselight.store.tables.follow_ups import ListPreference
-from courselight.store.upsert import insert
+from courselight.store.upsert import put
 
 USUAL_SIZE = 15
 LARGEST_SIZE = 500
@@ -48,8 +48,4 @@ def save_preferences(site: Site, viewer: Viewer, size: int, *, digest: bool) -> 
     key = {"course_id": viewer.course.id, "person_id": viewer.person_id}
     chosen = {"size": size, "digest": digest, "language": str(current_locale())}
     with site.database.write() as session:
-        session.execute(
-            insert(session, ListPreference)
-            .values(**key, **chosen)
-            .on_conflict_do_update(index_elements=list(key), set_=chosen)
-        )
+        put(session, ListPreference, key, chosen)
