@@ -1,8 +1,6 @@
-"""Answers put straight into the log, and a simulated class that learns and forgets."""
+"""Answers put straight into the log."""
 
 from datetime import timedelta
-from math import exp
-from random import Random
 
 from sqlalchemy import insert, select
 
@@ -43,22 +41,3 @@ def log_sessions(site, sessions, *, seconds=30, counts=True):
 def practised(site, members, chosen, *, days_ago=1, **options):
     start = site.now() - timedelta(days=days_ago)
     log_sessions(site, [(member, start, chosen) for member in members], **options)
-
-
-def simulate_term(site, students, questions, *, days, chance_a_day, miskeyed=()):
-    """Questions open steadily through the term. In a miskeyed one, option 1 is the true answer."""
-    random, sessions, last_met = Random(0), [], {}
-    ability = {student.person_id: random.gauss(0, 0.8) for student in students}
-    ease = {question: random.gauss(0, 0.8) for question in questions}
-    for day in range(days):
-        open_now = questions[: max(10, len(questions) * (day + 1) // days)]
-        for student in (one for one in students if random.random() < chance_a_day):
-            chosen, person = {}, student.person_id
-            for question in random.sample(open_now, 10):
-                met = last_met.get((person, question))
-                trace = 0 if met is None else 2 * exp((met - day) / 15)
-                knows = random.random() < 1 / (1 + exp(-ability[person] - ease[question] - trace))
-                chosen[question] = int(question in miskeyed) if knows else random.randrange(3)
-                last_met[person, question] = day
-            sessions.append((student, site.now() - timedelta(days=days - day, hours=-12), chosen))
-    log_sessions(site, sessions)

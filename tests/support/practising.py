@@ -1,6 +1,7 @@
 """Practice as a means to an end, such as a grade."""
 
 from courselight.services.practice.answering import answer, resume
+from courselight.services.practice.recall import class_memory
 from courselight.services.practice.starting import start_session
 from courselight.services.questions.saving import add_questions
 from tests.support.factories import viewer_of
@@ -34,3 +35,9 @@ def practise(site, viewer, missing=(), **start):
         names.append(asked.heading.prompt.removeprefix("Prompt "))
         asked = reply(site, viewer, asked, names[-1] not in missing).following
     return names
+
+
+def person_recall(session, course_id, person_id, now, at=None):
+    """By id, for every question that is usable `now`, seen or not."""
+    memory = class_memory(session, course_id, now, [person_id])
+    return dict(zip(memory.questions.tolist(), memory.recall(at or now)[0].tolist(), strict=True))

@@ -3,12 +3,14 @@
 from io import BytesIO
 
 from PIL import Image, ImageDraw
+from sqlalchemy import select
 
 from courselight.practice.questions.choices import Option, SingleChoice
 from courselight.practice.questions.content import read_content
 from courselight.practice.questions.figures import Circle, Rectangle
 from courselight.practice.questions.pictures import read_picture
 from courselight.services.questions.saving import Entry, add_questions, save_questions
+from courselight.store.tables.questions import Question, Topic
 
 
 def make_question(name="Q", **fields):
@@ -116,3 +118,10 @@ def fill_with_each_type(site, course, title="Mixed"):
     entries = [Entry(title, content, key=kind) for kind, content in one_of_each().items()]
     saved = save_questions(site, course.id, entries, [PICTURE])
     return {entry.key: one.id for entry, one in zip(entries, saved, strict=True)}
+
+
+def revise_question(site, course_id, question_id, content):
+    filed = select(Question.key, Topic.title).join(Topic).where(Question.id == question_id)
+    with site.database.read() as session:
+        key, topic = session.execute(filed).one()
+    save_questions(site, course_id, [Entry(topic, content, key=key)])

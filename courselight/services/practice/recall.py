@@ -96,11 +96,3 @@ def class_memory(
     )
     weights = course_weights(connection, course_id)
     return ClassMemory(rows, columns, topics, forecast_class(state, cells, topic_places, weights))
-
-
-def person_recall(
-    session: Session, course_id: int, person_id: int, now: datetime, at: datetime | None = None
-) -> dict[int, float]:
-    """By id, for every question that is usable `now`, seen or not. `at` defaults to `now`."""
-    memory = class_memory(session, course_id, now, [person_id])
-    return dict(zip(memory.questions.tolist(), memory.recall(at or now)[0].tolist(), strict=True))

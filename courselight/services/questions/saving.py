@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from courselight.errors import InputError, NotFoundError
+from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.practice.markdown import to_plain
 from courselight.practice.questions.content import Content, read_content, stored_form, texts_of
@@ -76,15 +76,6 @@ def add_questions(
         _topic_ids(session, course_id, [tidy_title(topic)])
     entries = (Entry(topic, content) for content in contents)
     return [saved.id for saved in save_questions(site, course_id, entries, pictures)]
-
-
-def revise_question(site: Site, course_id: int, question_id: int, content: Content) -> None:
-    filed = select(Question.key, Topic.title).join(Topic).where(in_bank(course_id))
-    with site.database.read() as session:
-        row = session.execute(filed.where(Question.id == question_id)).first()
-    if row is None:
-        raise NotFoundError(_("There is no such question in this course."))
-    save_questions(site, course_id, [Entry(row.title, content, key=row.key)])
 
 
 def read_entries(session: Session, course_id: int) -> list[Entry]:

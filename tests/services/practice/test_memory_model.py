@@ -11,7 +11,7 @@ from courselight.errors import NotFoundError
 from courselight.roles import Role
 from courselight.services.practice.answering import resume
 from courselight.services.practice.overview import overview
-from courselight.services.practice.recall import class_memory, person_recall
+from courselight.services.practice.recall import class_memory
 from courselight.services.practice.recording import GivenAnswer, record_answers
 from courselight.services.practice.refitting import queue_refits, refit
 from courselight.store.tables.courses import Course, Membership
@@ -20,6 +20,7 @@ from courselight.store.tables.memory_model import MemoryFit, QuestionTally
 from courselight.store.tables.practice import Answer, Memory, PracticeSession
 from courselight.store.tables.questions import QuestionVersion
 from tests.support.factories import enrol, make_course, rows, viewer_of
+from tests.support.practising import person_recall
 from tests.support.questions import fill_topic
 
 

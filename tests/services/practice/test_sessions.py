@@ -15,13 +15,12 @@ from courselight.services.practice.answering import resume
 from courselight.services.practice.memories import rebuild_memories
 from courselight.services.practice.overview import overview
 from courselight.services.practice.starting import start_session
-from courselight.services.questions.saving import revise_question
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.memory_model import LearnerTally, QuestionTally, TopicTally
 from courselight.store.tables.practice import Answer, Memory
 from tests.support.factories import enrol, make_course, stored, viewer_of
 from tests.support.practising import practise, reply
-from tests.support.questions import fill_topic, make_question
+from tests.support.questions import fill_topic, make_question, revise_question
 
 
 @pytest.fixture

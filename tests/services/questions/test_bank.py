@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import delete, select
 
-from courselight.errors import InputError, NotFoundError
+from courselight.errors import InputError
 from courselight.practice.questions.details import Details, Material
 from courselight.roles import Role
 from courselight.services.questions.bank import list_topics, usable_questions
@@ -12,13 +12,7 @@ from courselight.services.questions.copying import copy_bank
 from courselight.services.questions.images import find_picture
 from courselight.services.questions.listing import Action, Search, file_questions
 from courselight.services.questions.materials import study_links
-from courselight.services.questions.saving import (
-    Change,
-    Entry,
-    read_entries,
-    revise_question,
-    save_questions,
-)
+from courselight.services.questions.saving import Change, Entry, read_entries, save_questions
 from courselight.services.questions.topics import delete_topic, save_topic
 from courselight.store.tables.activity import Item, Source
 from courselight.store.tables.courses import Course
@@ -26,7 +20,7 @@ from courselight.store.tables.practice import Answer
 from courselight.store.tables.questions import Question, QuestionVersion, Topic
 from tests.support.factories import enrol, make_course, rows, stored, viewer_of
 from tests.support.practising import answer_rightly, fill_unshuffled
-from tests.support.questions import PICTURE, fill_topic, make_question, one_of_each
+from tests.support.questions import PICTURE, fill_topic, make_question, one_of_each, revise_question
 
 
 def topics_of(site, course):
@@ -58,14 +52,12 @@ def test_questions_gather_under_their_topic_in_their_own_course(site):
         fill_topic(site, course, 1, " ")
 
 
-def test_a_revision_keeps_the_earlier_version_and_stays_in_its_course(site):
+def test_a_revision_keeps_the_earlier_version(site):
     course = make_course(site)
     [question] = fill_topic(site, course, 1)
     revise_question(site, course.id, question, make_question("revised"))
 
     assert sorted(prompts_of(site, course)) == ["Prompt Cells 1", "Prompt revised"]
-    with pytest.raises(NotFoundError):
-        revise_question(site, make_course(site).id, question, make_question())
 
 
 def test_a_copy_has_the_same_keys_and_only_current_versions(site):

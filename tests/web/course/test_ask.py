@@ -8,13 +8,13 @@ from courselight.analytics.search import features
 from courselight.errors import NotAllowedError
 from courselight.practice.questions.choices import TrueFalse
 from courselight.services.question_search.asking import ask
-from courselight.services.questions.saving import add_questions, revise_question
+from courselight.services.questions.saving import add_questions
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.questions import Question, Topic
 from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, make_deployment, stored, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
-from tests.support.questions import fill_with_each_type, make_question, one_of_each
+from tests.support.questions import fill_with_each_type, make_question, one_of_each, revise_question
 from tests.support.quizzes import Classroom
 from tests.support.site import sqlite_only
 

@@ -7,21 +7,19 @@ from courselight.roles import Role
 from courselight.services.insights.making import make_reports
 from courselight.services.insights.own import own_knowledge
 from courselight.services.insights.staff import class_knowledge
-from courselight.services.practice.recall import person_recall
 from courselight.services.practice.settings import (
     PracticeSettings,
     add_exam_date,
     save_practice_settings,
 )
-from courselight.services.questions.saving import revise_question
 from courselight.store.tables.courses import Membership
 from courselight.store.tables.questions import Question
 from tests.support.answer_logs import practised
 from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
-from tests.support.practising import answer_rightly
-from tests.support.questions import fill_topic, make_question
+from tests.support.practising import answer_rightly, person_recall
+from tests.support.questions import fill_topic, make_question, revise_question
 from tests.support.quizzes import RIGHT, Classroom
 from tests.support.site import sqlite_only
 

@@ -4,7 +4,7 @@ import pytest
 
 from courselight.practice.questions.choices import TrueFalse
 from courselight.roles import Role
-from courselight.services.questions.saving import read_entries, revise_question
+from courselight.services.questions.saving import read_entries
 from courselight.store.tables.images import Image
 from courselight.store.tables.questions import Question, Topic
 from courselight.store.tables.uploads import UploadChunk
@@ -12,6 +12,7 @@ from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, rows
 from tests.support.jobs import run_due_jobs
 from tests.support.question_files import options, png, qti, rule, zipped
+from tests.support.questions import revise_question
 
 WEEK = "::Q1::The Sun is a star.{T}\n\n::Q2::Mars has rnigs.{F}\n\n::Why::Explain <i>tides</i>.{}"
 

@@ -8,12 +8,7 @@ from jinja2 import ChoiceLoader, DictLoader
 from courselight.practice.questions.content import TYPE_NAMES, read_content
 from courselight.practice.questions.details import Details, Material
 from courselight.roles import Role
-from courselight.services.questions.saving import (
-    Entry,
-    read_entries,
-    revise_question,
-    save_questions,
-)
+from courselight.services.questions.saving import Entry, read_entries, save_questions
 from courselight.store.tables.questions import Question, QuestionVersion, Topic
 from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, rows
@@ -24,6 +19,7 @@ from tests.support.questions import (
     make_image,
     make_question,
     one_of_each,
+    revise_question,
 )
 from tests.support.site import sqlite_only
 
