@@ -1,15 +1,14 @@
 """Asking, the pages about knowledge, and their jobs, on simulated courses."""
 
 from itertools import accumulate
-from pathlib import Path
 from random import Random
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
 from sqlalchemy import text
 
 from benchmarks.answer_history import PAST_ANSWERS, QUESTIONS, STUDENTS, make_class
+from benchmarks.databases import on_each_database
 from courselight.roles import Role
 from courselight.services.insights.making import make_reports
 from courselight.services.practice.settings import (
@@ -19,13 +18,10 @@ from courselight.services.practice.settings import (
 )
 from courselight.services.question_search.index import index_course
 from courselight.services.questions.saving import add_questions
-from courselight.services.site import open_site
-from courselight.settings import Settings
 from courselight.web.app import create_app
 from tests.support.clients import client_of
 from tests.support.factories import enrol, make_course, viewer_of
 from tests.support.questions import make_question
-from tests.support.servers import postgres_server
 
 SEARCHED = 20_000
 REPEATS = 15
@@ -82,15 +78,12 @@ def asking(site, app):
 
 
 def main():
-    with TemporaryDirectory() as folder, postgres_server() as server:
-        for name, url in (("SQLite", None), ("PostgreSQL", f"{server}/postgres")):
-            site = open_site(Settings(data_dir=Path(folder), database_url=url))
-            app = create_app(site)
-            print(f"{name}: {STUDENTS} students, {QUESTIONS} questions, {PAST_ANSWERS} answers")
-            knowledge(site, app)
-            print(f"{name}: {SEARCHED} questions")
-            asking(site, app)
-            site.database.close()
+    for name, site in on_each_database():
+        app = create_app(site)
+        print(f"{name}: {STUDENTS} students, {QUESTIONS} questions, {PAST_ANSWERS} answers")
+        knowledge(site, app)
+        print(f"{name}: {SEARCHED} questions")
+        asking(site, app)
 
 
 if __name__ == "__main__":

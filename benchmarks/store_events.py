@@ -2,27 +2,23 @@
 
 import resource
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
 import polars as pl
 
+from benchmarks.databases import on_each_database
 from courselight.adapters.interface import Page
 from courselight.records.members import Member
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
 from courselight.roles import Role
 from courselight.services.courses.roster import apply_roster
-from courselight.services.site import open_site
 from courselight.services.sources import connect_source
 from courselight.services.sync.pages import receive
 from courselight.services.warnings.weekly_activity import weekly_activity
-from courselight.settings import Settings
 from courselight.store.records import load_records
 from tests.support.factories import make_course
-from tests.support.servers import postgres_server
 
 START = datetime(2026, 2, 2, tzinfo=UTC)
 TERM = Period(START, START + timedelta(weeks=14))
@@ -68,13 +64,10 @@ def measure(site, events, students):
 
 
 def main():
-    with TemporaryDirectory() as folder, postgres_server(durable=True) as server:
-        for name, url in (("SQLite", None), ("PostgreSQL", f"{server}/postgres")):
-            print(name)
-            site = open_site(Settings(data_dir=Path(folder), database_url=url))
-            for events, students in SIZES:
-                measure(site, events, students)
-            site.database.close()
+    for name, site in on_each_database(durable=True):
+        print(name)
+        for events, students in SIZES:
+            measure(site, events, students)
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB")
 
 

@@ -1,28 +1,24 @@
 """The pages about students, through the whole application, on simulated courses in week 13."""
 
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
 from sqlalchemy import event
 
+from benchmarks.databases import on_each_database
 from courselight.adapters.bundle.tables import read_table
 from courselight.demo.simulation import write_simulated_bundle
 from courselight.roles import Role
-from courselight.services.site import open_site
 from courselight.services.sources import connect_source
 from courselight.services.warnings.actions import record_contact
 from courselight.services.warnings.week import weekly_list
-from courselight.settings import Settings
 from courselight.store.tables.courses import Membership
 from courselight.web.app import create_app
 from tests.support.clients import client_of
 from tests.support.factories import enrol, make_course, rows, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.questions import fill_topic
-from tests.support.servers import postgres_server
 
 SIZES = (40, 400, 2500)
 REPEATS = 15
@@ -79,14 +75,13 @@ def measure(site, app, course):
 
 
 def main():
-    with TemporaryDirectory() as folder, postgres_server() as server:
-        for name, url in (("SQLite", None), ("PostgreSQL", f"{server}/postgres")):
-            site = open_site(Settings(data_dir=Path(folder), database_url=url))
-            app = create_app(site)
-            for students in SIZES:
-                print(f"{name}, {students} students")
-                measure(site, app, simulated_course(site, Path(folder, str(students)), students))
-            site.database.close()
+    for name, site in on_each_database():
+        app = create_app(site)
+        for students in SIZES:
+            print(f"{name}, {students} students")
+            measure(
+                site, app, simulated_course(site, site.settings.data_dir / str(students), students)
+            )
 
 
 if __name__ == "__main__":
