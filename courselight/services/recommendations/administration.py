@@ -120,7 +120,9 @@ def _contents(
 
     own, offered = Listing.deployment_id == catalogue.deployment_id, on_offer(catalogue, site.now())
     found = select(Listing).where(_matching(catalogue, search))
-    listings = page_of_query(session, found.order_by(Listing.title, Listing.id), page)
+    listings: Paged[Listing] = page_of_query(
+        session, found.order_by(Listing.title, Listing.id), page
+    )
     shown = Listing.id.in_([one.id for one in listings.rows])
     return Contents(
         catalogue,
