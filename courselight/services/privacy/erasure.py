@@ -116,7 +116,7 @@ def _drop_files(session: Session, which: ColumnElement[bool]) -> None:
     session.execute(delete(UploadChunk).where(UploadChunk.upload_id.in_(unfinished)))
     why = _("It was deleted because an admin erased data that it may have held. Upload it again.")
     dropped = update(Upload).where(Upload.id.in_(unfinished))
-    session.execute(dropped.values(state=UploadState.FAILED, question=None, options={}, error=why))
+    session.execute(dropped.values(state=UploadState.FAILED, question=None, error=why))
 
 
 def _drop_from_catalogues(session: Session, course: Course) -> None:

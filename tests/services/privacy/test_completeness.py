@@ -1,5 +1,6 @@
 """No table is forgotten by erasure, opting out or an export."""
 
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,7 @@ from courselight.store.tables.insights import ClassReport
 from courselight.store.tables.knowledge import PathFlag
 from courselight.store.tables.warnings import Prediction
 from courselight.web.app import create_app
-from tests.support.clients import client_of
+from tests.support.clients import admin_client, client_of
 from tests.support.factories import enrol, rows, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.privacy import ADMIN, files_of, pattern_of, tables_naming, tables_of
@@ -167,6 +168,7 @@ def test_pages_open_after_all_that_they_rest_on_has_gone_and_before_any_job(tour
     flag.intervals = [[0, 1], [0, 1]]
     with site.database.write() as session:
         session.merge(flag)
+    administration.upload_bundle(site, tour.cast.course.deployment_id, "unread.zip", BytesIO(b"?"))
     opt_out(site, viewer_of(site, members["student"]))
     erase_person(site, members["instructor"].person_id, ADMIN)
     for past in rows(site, PastCourse, origin=Origin.BUNDLE):
@@ -175,10 +177,13 @@ def test_pages_open_after_all_that_they_rest_on_has_gone_and_before_any_job(tour
 
     app = create_app(site)
     app.testing = True
-    readers = {"staff": enrol(site, tour.cast.course, Role.INSTRUCTOR), "own": members["student"]}
-    for role, reader in readers.items():
-        stops = walk(app, client_of(app, reader), role, [f"{tour.cast.home}/"])
-        assert [stop for stop in stops if stop.status >= 400] == []
+    teacher, home = enrol(site, tour.cast.course, Role.INSTRUCTOR), [f"{tour.cast.home}/"]
+    stops = [
+        *walk(app, client_of(app, teacher), "instructor", home),
+        *walk(app, client_of(app, members["student"]), "student", home),
+        *walk(app, admin_client(app), "admin", ["/admin/"]),
+    ]
+    assert [stop for stop in stops if stop.status >= 400] == []
 
 
 def test_exports_have_every_row_and_no_secret(tour, full_site, student, monkeypatch):
