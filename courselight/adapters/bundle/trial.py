@@ -10,7 +10,7 @@ import polars as pl
 
 def safe_to_read(files: list[Path], most_rows: int) -> bool:
     """Whether each gives rows or an error. One with over `most_rows` is only counted."""
-    command = [sys.executable, "-P", __file__, str(most_rows), *files]
+    command = [sys.executable, "-P", __file__, str(most_rows), *map(str, files)]
     return not files or subprocess.run(command, capture_output=True).returncode >= 0
 
 

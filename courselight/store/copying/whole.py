@@ -70,7 +70,8 @@ def filling(database: Database, contents: Contents) -> Iterator[Connection]:
 
 def has_other_users(database: Database) -> bool:
     with _naming("Cannot read the database"):
-        return (sqlite if database.is_sqlite else postgresql).has_other_users(database)
+        check = sqlite.has_other_users if database.is_sqlite else postgresql.has_other_users
+        return check(database)
 
 
 def require_empty(database: Database) -> None:
