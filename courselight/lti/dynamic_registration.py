@@ -85,9 +85,11 @@ def _check_ownership(configuration_url: str, platform: _Configuration) -> None:
     home = origin_of(configuration_url)
     endpoint = platform.registration_endpoint
     if is_shared_canvas_site(platform.issuer):
-        # Schools have domains of their own, so it is the keys that must be Instructure's.
+        # Schools have domains of their own, so it is the keys that must be Instructure's. Canvas
+        # may serve the configuration from the issuer's host and name the school's as the endpoint.
+        instructures = is_hosted_canvas(configuration_url) or is_hosted_canvas(endpoint)
         owned = is_hosted_canvas(platform.jwks_uri) and (
-            origin_of(endpoint) == home or is_hosted_canvas(endpoint)
+            instructures or origin_of(endpoint) == home
         )
     else:
         owned = origin_of(platform.issuer) == origin_of(endpoint) == home

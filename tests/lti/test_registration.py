@@ -2,11 +2,15 @@
 
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import jwt
 import pytest
 from flask import request
 
+from courselight.lti.dynamic_registration import register_with
+from courselight.lti.products import canvas_details
+from courselight.lti.tool_description import ToolUrls
 from courselight.lti.vocabulary import (
     CLAIM,
     PLATFORM_CONFIGURATION,
@@ -109,6 +113,29 @@ def test_hosted_canvas_is_asked_for_names_and_the_course_menu(site, stranger, cl
     assert tool["messages"][0]["placements"] == ["course_navigation"]
     assert tool["custom_parameters"]["canvas_user_id"] == "$Canvas.user.id"
     assert rows(site, Platform)[0].client_id == "10000000000005"
+
+
+def test_hosted_canvas_may_name_a_schools_own_domain_for_registering():
+    endpoint = "https://learn.school.example/api/lti/registrations"
+    configuration_url = f"{CANVAS_ISSUER}/api/lti/security/openid-configuration"
+    details = canvas_details("https://learn.school.example", "17", self_hosted=False)
+    replies = {
+        configuration_url: {
+            "issuer": CANVAS_ISSUER,
+            "authorization_endpoint": details.auth_url,
+            "token_endpoint": details.token_url,
+            "jwks_uri": details.jwks_url,
+            "registration_endpoint": endpoint,
+        },
+        endpoint: {"client_id": "17"},
+    }
+
+    class Offline:
+        def request(self, method, url, **options):
+            return SimpleNamespace(status_code=200, content=json.dumps(replies[url]).encode())
+
+    urls = ToolUrls("https://courselight.example")
+    assert register_with(Offline(), configuration_url, "one-time", urls).client_id == "17"
 
 
 def test_the_replies_recorded_from_moodle(shared, site, stranger, client):
