@@ -28,6 +28,7 @@ class Identity:
     lms_id: str | None = None
     name: str | None = None
     email: str | None = None
+    editable: bool = False  # `lms_id` came from a link's variables, which teachers can edit
 
     @property
     def best_lms_id(self) -> str | None:
@@ -55,7 +56,8 @@ def _record_batch(
     known.load(session, deployment_id, identities)
     if newcomers := [identity for identity in identities if known.find(identity) is None]:
         rows = [
-            vars(one) | {"deployment_id": deployment_id, "lms_id": known.free(one)}
+            {"subject": one.subject, "name": one.name, "email": one.email}
+            | {"deployment_id": deployment_id, "lms_id": known.free(one)}
             for one in newcomers
         ]
         added = add_missing(session, Person, rows)
@@ -89,13 +91,12 @@ class _Known:
         if identity.subject in self._by_subject:
             return self._by_subject[identity.subject]
         person = self._by_lms_id.get(identity.best_lms_id or "")
-        # Teachers can edit a link's custom values, so an LMS id never outranks a signed subject.
-        return None if person and person.subject and identity.subject else person
+        return None if person and _is_someone_else(person, identity) else person
 
     def free(self, identity: Identity) -> str | None:
         """An LMS id for a newcomer that nobody else holds."""
         taken = identity.best_lms_id in self._by_lms_id
-        return f"lti:{identity.subject}" if taken else identity.best_lms_id
+        return _stand_in(identity.subject) if taken else identity.best_lms_id
 
     def update(self, identity: Identity) -> Person:
         person = self.find(identity)
@@ -103,7 +104,23 @@ class _Known:
         person.subject = identity.subject or person.subject
         person.name = identity.name or person.name
         person.email = identity.email or person.email
-        if identity.lms_id and identity.lms_id not in self._by_lms_id:
+        settled = identity.editable and person.lms_id not in (
+            person.subject,
+            _stand_in(person.subject),
+        )
+        if identity.lms_id and identity.lms_id not in self._by_lms_id and not settled:
             person.lms_id = identity.lms_id
             self._by_lms_id[identity.lms_id] = person
         return person
+
+
+def _is_someone_else(holder: Person, identity: Identity) -> bool:
+    """Whether what the LMS signed, the subject or the name, belies an id that they share."""
+    if holder.subject and identity.subject:
+        return True
+    names = {"".join(name.split()) for name in (holder.name, identity.name) if name}
+    return identity.editable and len(names) > 1
+
+
+def _stand_in(subject: str | None) -> str:
+    return f"lti:{subject}"

@@ -4,9 +4,11 @@ import pytest
 
 from courselight.lti.variables import Variables
 from courselight.lti.vocabulary import CLAIM, ROSTER_CLAIM
+from courselight.services.people import Identity, record_people
 from courselight.store.tables.courses import Course, Person
 from tests.support.factories import rows
 from tests.support.lms import product, student
+from tests.support.site import sqlite_only
 
 
 @pytest.mark.parametrize(
@@ -41,6 +43,22 @@ def test_a_custom_user_id_cannot_take_over_someone_else(site, lms, client):
     assert {one.subject: one.lms_id for one in rows(site, Person)} == {
         "owner": "7",
         "other": "lti:other",
+    }
+
+
+@sqlite_only
+def test_a_custom_user_id_claims_someone_from_the_api_only_under_their_name(site, lms, client):
+    lms.launch(client, student("first", canvas_user_id=6))
+    [first] = rows(site, Person)
+    with site.database.write() as session:
+        record_people(site, session, first.deployment_id, [Identity(lms_id="7", name="Ada Quill")])
+    lms.launch(client, student("other", canvas_user_id=7))
+    lms.launch(client, student("ada", name="Ada Quill", canvas_user_id=7))
+    lms.launch(client, student("first", canvas_user_id=8))  # whom nobody has heard of yet
+    assert {one.subject: one.lms_id for one in rows(site, Person)} == {
+        "first": "6",
+        "other": "lti:other",
+        "ada": "7",
     }
 
 

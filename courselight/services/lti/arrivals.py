@@ -111,7 +111,9 @@ def _enter(
     session.flush()  # a change locks the course, which must come before a newcomer's `Bars`
     # Moodle's own ids are the signed ones, so a variable that says otherwise is someone's edit.
     lms_id = None if verified.platform.product == MOODLE else launch.variables.user_id
-    identity = Identity(launch.sub, lms_id, launch.full_name, launch.email or None)
+    identity = Identity(
+        launch.sub, lms_id, launch.full_name, launch.email or None, editable=bool(lms_id)
+    )
     [person] = record_people(site, session, course.deployment_id, [identity])
     key = {"course_id": course.id, "person_id": person.id}
     membership = find_or_add(session, Membership, key, {"role": Role.UNKNOWN})
