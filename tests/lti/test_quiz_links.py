@@ -78,11 +78,11 @@ def test_only_staff_are_offered_unreleased_titles(site, room):
         session.execute(update(Topic).filter_by(title="Sealed").values(released_at=later))
         earlier = site.now() - timedelta(days=1)
         session.execute(update(Topic).filter_by(title="Cells").values(released_at=earlier))
-        session.execute(update(Course).values(launched_at=site.now()))
     admin = room.person(Role.LMS_ADMIN)
     with site.database.read() as session:
         staff, others = (
-            {choice.title for choice in link_choices(session, one)} for one in (room.teacher, admin)
+            {choice.title for choice in link_choices(session, one, site.now())}
+            for one in (room.teacher, admin)
         )
     assert staff - others == {"Exam: Midterm", "Practice: Sealed"}
 
@@ -126,4 +126,7 @@ def test_practice_is_graded_by_a_rule_on_the_page_unless_anonymous(
     room.drill(learner, start_quiz(site, learner, key), RIGHT, WRONG)
     assert sent_after(site, lms) == ([] if anonymous else [("s1", 50)])
     with site.database.read() as session:
-        assert any(one.grading_rule for one in link_choices(session, room.teacher)) is not anonymous
+        assert (
+            any(one.grading_rule for one in link_choices(session, room.teacher, site.now()))
+            is not anonymous
+        )

@@ -1,6 +1,7 @@
 """What a link in the LMS can lead to: `KIND` or `KIND/KEY`, with a key that copies keep."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy.orm import Session
 
@@ -8,10 +9,9 @@ from courselight.i18n import N_, _
 from courselight.services.access import Viewer
 from courselight.services.features import Feature
 from courselight.services.practice.settings import practice_settings
-from courselight.services.questions.bank import TopicListing, list_topics
+from courselight.services.questions.bank import list_topics
 from courselight.services.quizzes.catalogue import list_quizzes, sees_unreleased
 from courselight.services.quizzes.disclosure import is_anonymous
-from courselight.store.tables.courses import Course
 from courselight.store.tables.quizzes import Quiz
 
 HOME = "home"
@@ -36,7 +36,7 @@ class LinkChoice:
     grading_rule: str | None = None  # None where there is nothing to grade
 
 
-def link_choices(session: Session, viewer: Viewer) -> list[LinkChoice]:
+def link_choices(session: Session, viewer: Viewer, now: datetime) -> list[LinkChoice]:
     """Nothing anonymous can be graded, as the gradebook would put names to it.
 
     An LMS administrator may add links without being staff, and gets no unreleased topic.
@@ -49,7 +49,7 @@ def link_choices(session: Session, viewer: Viewer) -> list[LinkChoice]:
     choices += [
         LinkChoice(f"{PRACTICE}/{topic.key}", _("Practice: %s") % topic.title, rule)
         for topic in list_topics(session, viewer.course.id)
-        if sees_unreleased(viewer) or _was_released(topic, viewer.course)
+        if sees_unreleased(viewer) or topic.released_at is None or topic.released_at <= now
     ]
     return choices + [
         LinkChoice(
@@ -72,10 +72,3 @@ def quiz_rule(quiz: Quiz) -> str:
 def split_target(target: str) -> tuple[str, str | None]:
     kind, _slash, key = target.partition("/")
     return kind, key or None
-
-
-def _was_released(topic: TopicListing, course: Course) -> bool:
-    """As of the course's latest launch, which is the one that asks for links, to the hour."""
-    return topic.released_at is None or topic.released_at <= (
-        course.launched_at or course.created_at
-    )

@@ -43,7 +43,9 @@ def add_column(site: Site, viewer: Viewer, target: str) -> None:
     """For courses that have no link to grade, as when Courselight sits in the course menu."""
     viewer.require(Permission.CONFIGURE)
     with site.database.write() as session:
-        choice = next((one for one in link_choices(session, viewer) if one.target == target), None)
+        choice = next(
+            (one for one in link_choices(session, viewer, site.now()) if one.target == target), None
+        )
         if not (choice and choice.grading_rule and viewer.course.gradebook_url):
             raise InputError(_("That cannot be graded in this course."))
         key = {"course_id": viewer.course.id, "target": target}

@@ -54,7 +54,7 @@ def offer_links(
 ) -> LinkOffer:
     viewer.require(Permission.ADD_LINKS)
     with site.database.read() as session:
-        choices = link_choices(session, viewer)
+        choices = link_choices(session, viewer, site.now())
     ticket = _Ticket(
         course_id=viewer.course.id,
         deployment_id=verified.launch.deployment_id,

@@ -129,5 +129,9 @@ def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
             sources=freshness(session, viewer.course).sources,
             earlier_courses=copying.copy_sources(session, viewer),
             columns=columns.column_states(session, viewer.course.id),
-            gradable=[choice for choice in link_choices(session, viewer) if choice.grading_rule],
+            gradable=[
+                choice
+                for choice in link_choices(session, viewer, site.now())
+                if choice.grading_rule
+            ],
         )
