@@ -1,4 +1,4 @@
-"""Properties that ask an LMS once."""
+"""Asking an LMS's API once, and reading its replies."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING

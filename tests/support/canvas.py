@@ -405,7 +405,7 @@ class Canvas:
         return self._paged([one for one in reversed(views) if one["created_at"] >= since])
 
     def _topics(self):
-        def listed(key, group, entries):
+        def listed(key, group, entries, **more):
             if group:
                 children = [{"id": key, "group_id": group}]
                 return {
@@ -414,12 +414,16 @@ class Canvas:
                     "group_topic_children": children,
                 }
             latest = entries[-1]["created_at"]
-            return {"id": key, "discussion_subentry_count": len(entries), "last_reply_at": latest}
+            counted = {"discussion_subentry_count": len(entries), "last_reply_at": latest}
+            return {"id": key} | counted | more
 
         return self._paged([listed(key, **topic) for key, topic in self.topics.items()])
 
     def _topic(self):
-        first, *others = self.topics[request.view_args["topic_id"]]["entries"]
+        topic = self.topics[request.view_args["topic_id"]]
+        if topic.get("anonymous_state"):
+            return NOT_FOUND
+        first, *others = topic["entries"]
         new = others[-1:] if "include_new_entries" in request.args else []
         deleted = {"id": "0", "deleted": True, "replies": others[:-1]}
         return {"view": [first | {"replies": [deleted]}], "new_entries": new}

@@ -180,7 +180,13 @@ class Moodle:
             for cmid, (modname, due) in self.modules.items()
             if modname != "quiz" or "mod/quiz:view" in self.capabilities
         ]
-        return [{"name": "Week 1", "modules": modules}]
+        # The forum is in a subsection, which Moodle lists after all sections.
+        holder = {"id": 20, "instance": 1, "name": "Talk", "modname": "subsection"}
+        inner = [one for one in modules if one["id"] == FORUM]
+        return [
+            {"name": "Week 1", "modules": [holder if one in inner else one for one in modules]},
+            {"name": "Talk", "component": "mod_subsection", "itemid": 1, "modules": inner},
+        ]
 
     def core_enrol_get_enrolled_users(self, form):
         names = [key for key in form if key.endswith("[name]")]

@@ -57,7 +57,7 @@ class CanvasAdapter(Adapter):
             {
                 "assessment": key,
                 "title": one.name,
-                "due_at": one.due_at,
+                "due_at": one.due_for_all_at,
                 "weight": weights[key],
                 "kind": "quiz" if one.quiz_id or one.is_quiz_lti_assignment else "assignment",
             }

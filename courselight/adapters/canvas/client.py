@@ -14,7 +14,7 @@ from courselight.addresses import origin_of
 from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.i18n import _
 from courselight.text import cleaned_json
-from courselight.transport import Transport
+from courselight.transport import Transport, asked_wait
 
 T = TypeVar("T")
 
@@ -92,7 +92,9 @@ class CanvasClient:
         pauses = iter(_BACK_OFF_SECONDS)
         while _is_throttled(reply := self._authorised(method, url, options)):
             if (pause := next(pauses, None)) is None:
-                raise NotTakenError(_("Canvas is limiting our requests."))
+                raise NotTakenError(
+                    _("Canvas is limiting our requests."), retry_after=asked_wait(reply)
+                )
             sleep(pause)
         _raise_for_status(reply)
         if pause_for_quota := _seconds_to_refill(reply):

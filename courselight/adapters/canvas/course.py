@@ -19,7 +19,8 @@ _ROLES = {
     _STUDENT: Role.STUDENT,
     _TEST_STUDENT: Role.STUDENT,
 }
-_CURRENT = ("active", "invited", "creation_pending")
+_INVITED = ("invited", "creation_pending")
+_COUNTED = ("active", *_INVITED)  # in `total_students`
 
 
 class CanvasCourse:
@@ -41,9 +42,11 @@ class CanvasCourse:
 
     @fetched_once
     def enrollments(self) -> list[replies.Enrollment]:
-        """One for each person, role and section."""
-        states = {"state[]": [*_CURRENT, "completed", "inactive"]}
-        return self.client.every(replies.Enrollment, f"{self.path}/enrollments", states)
+        """One for each person, role and section.
+
+        Whoever has yet to accept an invitation cannot take part, and is not on the LTI roster.
+        """
+        return [one for one in self._listed if one.enrollment_state not in _INVITED]
 
     @fetched_once
     def students(self) -> list[replies.Enrollment]:
@@ -54,7 +57,7 @@ class CanvasCourse:
 
     def member(self, enrollment: replies.Enrollment) -> Member:
         state, section = enrollment.enrollment_state, enrollment.course_section_id
-        stays = state in _CURRENT or (state == "completed" and self._is_over)
+        stays = state == "active" or (state == "completed" and self._is_over)
         return Member(
             lms_id=enrollment.user_id,
             name=enrollment.user.name if enrollment.user else None,
@@ -88,9 +91,15 @@ class CanvasCourse:
             return _("Canvas listed %(listed)d of its %(total)d students.") % counts
         return None
 
+    @fetched_once
+    def _listed(self) -> list[replies.Enrollment]:
+        states = {"state[]": [*_COUNTED, "completed", "inactive"]}
+        return self.client.every(replies.Enrollment, f"{self.path}/enrollments", states)
+
     @property
     def _unlisted(self) -> int:
-        listed = {one.user_id for one in self.students if one.enrollment_state in _CURRENT}
+        students = (one for one in self._listed if one.type == _STUDENT)
+        listed = {one.user_id for one in students if one.enrollment_state in _COUNTED}
         return (self.facts.total_students or 0) - len(listed)
 
     @fetched_once

@@ -18,6 +18,7 @@ class _GroupTopic(Reply):
 
 class Topic(Reply):
     id: Id
+    anonymous_state: str | None = None
     last_reply_at: Time | None = None
     discussion_subentry_count: int | None = None
     group_topic_children: tuple[_GroupTopic, ...] = ()
@@ -25,7 +26,7 @@ class Topic(Reply):
 
 class _Entry(Reply):
     id: str
-    user_id: str | None = None  # absent once deleted, and where posts are anonymous
+    user_id: str | None = None  # absent once deleted
     created_at: Time | None = None
     replies: tuple["_Entry", ...] = ()
 
@@ -36,7 +37,9 @@ class _View(Reply):
 
 
 def topics_of(course: CanvasCourse) -> list[Topic]:
-    return course.client.every(Topic, f"{course.path}/discussion_topics")
+    """Without the anonymous ones, whose posts the REST API does not give."""
+    topics = course.client.every(Topic, f"{course.path}/discussion_topics")
+    return [topic for topic in topics if not topic.anonymous_state]
 
 
 def post_pages(

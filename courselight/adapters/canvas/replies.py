@@ -39,6 +39,7 @@ class Course(Reply):
     workflow_state: str | None = None
     start_at: Time | None = None
     end_at: Time | None = None
+    restrict_enrollments_to_course_dates: bool | None = None
     time_zone: str | None = None
     apply_assignment_group_weights: bool | None = None
     # These come through `include[]`, which a scoped key may ignore without a word.
@@ -51,11 +52,15 @@ class Course(Reply):
 
     @property
     def starts_at(self) -> datetime | None:
-        return self.start_at or (self.term.start_at if self.term else None)
+        return self._in_force(self.start_at, self.term.start_at if self.term else None)
 
     @property
     def ends_at(self) -> datetime | None:
-        return self.end_at or (self.term.end_at if self.term else None)
+        return self._in_force(self.end_at, self.term.end_at if self.term else None)
+
+    def _in_force(self, own: datetime | None, terms: datetime | None) -> datetime | None:
+        """A course that follows its term may still carry dates of its own, which Canvas ignores."""
+        return (own or terms) if self.restrict_enrollments_to_course_dates else (terms or own)
 
 
 class Grades(Reply):
@@ -90,12 +95,20 @@ class Assignment(Reply):
     grading_type: str | None = None
     submission_types: tuple[str, ...] = ()
     published: bool = True
+    only_visible_to_overrides: bool | None = None
+    visible_to_everyone: bool | None = None  # false also where its module is for some only
     omit_from_final_grade: bool | None = None
     muted: bool | None = None  # some of its marks are not posted
     graded_submissions_exist: bool | None = None
     quiz_id: str | None = None
     is_quiz_lti_assignment: bool | None = None
     external_tool_tag_attributes: ToolLink | None = None
+
+    @property
+    def due_for_all_at(self) -> datetime | None:
+        """None where it is set for some students only, as the others would seem to miss it."""
+        for_some = self.only_visible_to_overrides or self.visible_to_everyone is False
+        return None if for_some else self.due_at
 
 
 class GroupRules(Reply):

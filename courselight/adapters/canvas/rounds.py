@@ -78,7 +78,7 @@ def not_offered(what: str, refusal: RefusedError) -> NotOfferedError:
 
 
 def _students(course: CanvasCourse, active_since: datetime | None) -> list[str]:
-    # Canvas has no analytics for those who are only invited, or inactive.
+    # Canvas has no analytics for those who are inactive.
     known = [one for one in course.students if one.enrollment_state in ("active", "completed")]
     # Without the right to read reports, Canvas tells nobody's last activity.
     if active_since and any(one.last_activity_at for one in known):

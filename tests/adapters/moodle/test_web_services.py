@@ -82,6 +82,12 @@ class TestWebServices(AdapterContract):
         moodle.course["groupmode"] = 2
         assert not any(one.limited_to_groups for one in subject.roster().members)
 
+    def test_a_subsections_activities_stand_where_students_see_them(self, moodle, subject):
+        with closing(subject.open()) as adapter:
+            [page] = adapter.items(None, WINDOW)
+        placed = page.rows.sort("position").select("item", "section").rows()
+        assert placed == [(str(module), "Week 1") for module in moodle.modules]
+
     def test_a_sync_with_nothing_new_makes_eight_calls(self, moodle, synced, clock, monkeypatch):
         monkeypatch.setattr(course_module, "PEOPLE_A_PAGE", 1000)
         synced.sync()

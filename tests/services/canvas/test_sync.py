@@ -81,10 +81,12 @@ def test_requests_slow_down_before_the_quota_is_spent(connected, pauses):
 
 
 def test_report_18_every_page_of_a_large_class_is_read(connected):
+    connected.page_size, connected.assignments = 100, {}
+    connected.refused["analytics/activity"] = NOT_FOUND  # or it takes a call for each
     for user in range(1000, 2800):
-        connected.enrol(str(user), state="invited")
+        connected.enrol(str(user))
     assert len(current(sync(connected))) == 1803
-    assert source_of(connected).gaps == []
+    assert source_of(connected).feeds[Stream.ROSTER].gap is None
 
 
 def test_report_18_a_short_roster_is_reported_and_lets_nobody_go(connected):
@@ -281,6 +283,33 @@ def test_the_roster_has_sections_and_knows_who_left(connected, site):
     with site.database.read() as session:
         in_two = session.query(Membership).join(Person).filter_by(lms_id="11").one()
     assert in_two.groups == ["1", "2"]
+
+
+def test_someone_who_is_only_invited_is_no_student_yet(connected):
+    connected.enrol("15", state="invited")
+    assert set(sync(connected).enrolments["learner"]) == {"11", "12", "13", "14"}
+    assert source_of(connected).gaps == []
+
+
+def test_work_that_is_set_for_some_students_has_no_deadline_for_all(connected):
+    connected.assign("7", only_visible_to_overrides=True)
+    connected.assign("8", only_visible_to_overrides=False, visible_to_everyone=False)
+    assert set(sync(connected).assessments.drop_nulls("due_at")["assessment"]) == {"1", "2"}
+
+
+@pytest.mark.parametrize(("own_dates", "weeks"), [(False, 6), (True, 20)])
+def test_a_courses_own_dates_count_only_where_canvas_goes_by_them(canvas, own_dates, weeks):
+    canvas.course["start_at"] = canvas.ago(weeks=20)
+    canvas.course["restrict_enrollments_to_course_dates"] = own_dates
+    canvas.install(admin_token=True, starts_at=None, set_up_at=None)
+    assert sync(canvas).courses["start"].item() == canvas.ago(weeks=weeks)
+
+
+def test_an_anonymous_discussion_is_not_asked_for(connected):
+    connected.post("13", "8", connected.ago(days=2))
+    connected.topics["8"]["anonymous_state"] = "full_anonymity"
+    assert "13" not in clicks_of(sync(connected))
+    assert source_of(connected).gaps == []
 
 
 def test_students_of_a_concluded_course_have_not_left(connected):

@@ -38,7 +38,6 @@ class WebServicesAdapter(Adapter):
         return Roster(list(self._course.members.values()), omissions.of_people(self._course))
 
     def items(self, cursor: Cursor | None, window: Period) -> Iterator[Page]:
-        placed = [(section, one) for section in self._course.sections for one in section.modules]
         rows = [
             {
                 "item": str(module.id),
@@ -47,9 +46,9 @@ class WebServicesAdapter(Adapter):
                 "section": section.name,
                 "position": position,
                 "url": module.url,
-                "visible": module.visible and section.visible,
+                "visible": shown,
             }
-            for position, (section, module) in enumerate(placed)
+            for position, (section, module, shown) in enumerate(self._course.in_page_order())
         ]
         yield Page(_frame(rows, Stream.ITEMS), whole=True, gap=omissions.of_contents(self._course))
 

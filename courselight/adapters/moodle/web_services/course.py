@@ -1,6 +1,6 @@
 """One course as Moodle shows it now. Each part is asked for once, when first needed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import count, islice
 
 from courselight.adapters.fetching import fetched_once
@@ -46,6 +46,21 @@ class MoodleCourse:
     @fetched_once
     def modules(self) -> dict[int, replies.Module]:
         return {module.id: module for section in self.sections for module in section.modules}
+
+    def in_page_order(self) -> Iterator[tuple[replies.Section, replies.Module, bool]]:
+        """Each activity with its main section, and whether students see it.
+
+        Moodle lists subsections last, and in their place a module that is no activity.
+        """
+        inner = {one.itemid: one for one in self.sections if one.component == "mod_subsection"}
+        for section in self.sections:
+            for module in section.modules if section.component != "mod_subsection" else ():
+                shown = section.visible and module.visible
+                if module.modname != "subsection":
+                    yield section, module, shown
+                elif held := inner.get(module.instance):
+                    for one in held.modules:
+                        yield section, one, shown and held.visible and one.visible
 
     def open_modules(self, modname: str) -> list[replies.Module]:
         return [one for one in self.modules.values() if one.modname == modname and one.uservisible]

@@ -109,6 +109,8 @@ class Section(BaseModel):
     name: Text
     visible: bool = True
     uservisible: bool = True
+    component: str | None = None  # with `itemid`, the module that a subsection stands for
+    itemid: int | None = None
     modules: list[Module]
 
 
