@@ -22,7 +22,7 @@ from courselight.analytics.warnings.scorecard import (
 )
 from courselight.records.course_records import CourseRecords
 
-_STAGES = (0.06, 0.12, 0.2, 0.3, 0.45, 0.6, 0.8)
+REPLAYED_STAGES = (0.06, 0.12, 0.2, 0.3, 0.45, 0.6, 0.8)
 _MOST_ENROLMENTS = 30_000  # more would cost memory, and older terms say less about the next
 _FEWEST_TO_CALIBRATE, _WORST_CALIBRATION = 100, 0.05
 
@@ -74,7 +74,9 @@ def recent_enough(sizes: Sequence[int]) -> slice:
 
 def replay(records: CourseRecords, base: WarningModel) -> pl.DataFrame:
     """The examples that `learn_from` takes: everyone who could be judged, at seven stages."""
-    return examples_at_stages(records, _STAGES, weeks=base.reads_weeks).filter("enough_data")
+    return examples_at_stages(records, REPLAYED_STAGES, weeks=base.reads_weeks).filter(
+        "enough_data"
+    )
 
 
 def learn_from(

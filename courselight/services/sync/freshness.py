@@ -1,7 +1,7 @@
 """How far a course's data can be trusted. What is missing or stale is unknown, never zero."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
@@ -11,6 +11,9 @@ from courselight.records.streams import Stream
 from courselight.services.sources import source_label
 from courselight.store.tables.activity import Feed, Source
 from courselight.store.tables.courses import Course
+
+# An uploaded log vouches only for the time between its first and last rows.
+QUIET_SPELL = timedelta(days=3)
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,11 @@ class Freshness:
         """Since when clicks are known without a break; often long before the course began."""
         periods = self.periods(Stream.EVENTS)
         return periods[-1].start if periods else None
+
+    @property
+    def watched(self) -> list[Period]:
+        """The time for which clicks are known, across quiet spells."""
+        return joined(self.periods(Stream.EVENTS), bridging=QUIET_SPELL)
 
     def until(self, stream: Stream) -> datetime | None:
         periods = self.periods(stream)

@@ -13,7 +13,7 @@ from courselight.i18n import _
 from courselight.services.jobs.attempts import report_progress
 from courselight.services.site import Site
 from courselight.services.warning_models.history import Tallies, history_digest, outcome_tallies
-from courselight.services.warning_models.loading import stored_model, warning_records
+from courselight.services.warning_models.loading import history_records, stored_model
 from courselight.services.warning_models.versions import choice_of, serve
 from courselight.store.audit_groups import load_audit_groups
 from courselight.store.tables.courses import Course
@@ -86,7 +86,7 @@ def _replayed(site: Site, course_ids: list[int], base: WarningModel) -> pl.DataF
     for first in range(0, len(course_ids), _COURSES_AT_A_TIME):
         report_progress(first / len(course_ids), _("Replaying finished courses"))
         with site.database.read() as session:
-            records = warning_records(session, course_ids[first : first + _COURSES_AT_A_TIME])
+            records = history_records(session, course_ids[first : first + _COURSES_AT_A_TIME])
         if not finished_courses(records).is_empty():
             parts.append(replay(records, base))
     return pl.concat(parts) if parts else None

@@ -9,7 +9,6 @@ from sqlalchemy import delete, select
 from courselight.analytics.warnings.assess import assess
 from courselight.analytics.warnings.model import load_base_model
 from courselight.records.course_records import CourseRecords
-from courselight.records.periods import joined
 from courselight.records.schemas import TIME
 from courselight.records.streams import Stream
 from courselight.services.access import analysed_students
@@ -24,9 +23,6 @@ from courselight.services.warnings.timing import data_date, monday_of
 from courselight.store.frames import append
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.warnings import Prediction
-
-# An uploaded log vouches only for the time between its first and last rows.
-_QUIET_SPELL = timedelta(days=3)
 
 
 def analyse_course(site: Site, course_id: int) -> None:
@@ -43,14 +39,13 @@ def analyse_course(site: Site, course_id: int) -> None:
         records = _trusted(records, fresh, as_of)
         if model is None or (model.rule and records.activity.is_empty()):
             model = load_base_model(site.settings.base_model)
-        watched = joined(fresh.periods(Stream.EVENTS), bridging=_QUIET_SPELL)
         assessed = assess(
             records,
             {str(course_id): as_of},
             model,
             live=not course.replayed_at,
             clicks_from={
-                str(course_id): period.start for period in watched if period.start <= as_of
+                str(course_id): period.start for period in fresh.watched if period.start <= as_of
             },
         )
         _store(site, course, assessed, as_of, model.name)
