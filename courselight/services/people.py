@@ -104,10 +104,8 @@ class _Known:
         person.subject = identity.subject or person.subject
         person.name = identity.name or person.name
         person.email = identity.email or person.email
-        settled = identity.editable and person.lms_id not in (
-            person.subject,
-            _stand_in(person.subject),
-        )
+        stand_ins = (person.subject, _stand_in(person.subject))
+        settled = identity.editable and person.lms_id not in stand_ins
         if identity.lms_id and identity.lms_id not in self._by_lms_id and not settled:
             person.lms_id = identity.lms_id
             self._by_lms_id[identity.lms_id] = person

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
-from functools import cache
 from time import sleep
 from typing import Any, NoReturn, Protocol, TypeVar
 from urllib.parse import urljoin, urlsplit
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from requests import Response
 
+from courselight.adapters.fetching import read_json
 from courselight.addresses import origin_of
 from courselight.errors import LastingError, NotTakenError, PassingError
 from courselight.i18n import _
-from courselight.text import cleaned_json
 from courselight.transport import Transport, asked_wait
 
 T = TypeVar("T")
@@ -116,15 +115,9 @@ class CanvasClient:
 
 def parsed(shape: type[T], reply: Response) -> T:
     try:
-        value: T = _reader(shape).validate_json(cleaned_json(reply.content))  # type: ignore[arg-type]
-    except ValidationError:  # whose text would quote the reply
+        return read_json(shape, reply.content)
+    except ValidationError:
         raise PassingError(_("Canvas's reply to %s was not understood.") % _path(reply)) from None
-    return value
-
-
-@cache
-def _reader(shape: type) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
 
 
 def _is_throttled(reply: Response) -> bool:

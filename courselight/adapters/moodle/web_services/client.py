@@ -1,20 +1,18 @@
 """Calling one Moodle site, whose failures nearly all arrive with HTTP 200."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from time import sleep
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from requests import Response
 
-from courselight.adapters.fetching import fetched_once
+from courselight.adapters.fetching import fetched_once, read_json
 from courselight.adapters.moodle.web_services.needs import Function, lacking
 from courselight.adapters.moodle.web_services.replies import Failure, SiteInfo
 from courselight.errors import CourselightError, LastingError, NotTakenError, PassingError
 from courselight.i18n import _
-from courselight.text import cleaned_json
 from courselight.transport import Transport, asked_wait
 
 Shape = TypeVar("Shape")
@@ -26,8 +24,6 @@ _PASSING = {"sitemaintenance", "upgraderunning", "dbconnectionfailed", "dmlreade
 _NO_CAPABILITY = {"nopermissions", "cannotviewreport", "noviewdiscussionspermission"}
 _NO_ENTRY = {"errorcoursecontextnotvalid", "requireloginerror"}
 _ACCOUNT_CLOSED = {"suspended", "userdeleted", "usernotconfirmed", "invaliduser"}
-
-_parser: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class RefusedError(LastingError):
@@ -56,11 +52,10 @@ class Client:
         try:
             if _EXCEPTION.match(body):
                 raise _error_for(function, Failure.model_validate_json(body))
-            parsed: Shape = _parser(shape).validate_json(cleaned_json(body))
+            return read_json(shape, body)
         except ValidationError:
             # Often a proxy's page. What it holds is not shown, as it may be students' data.
             raise PassingError(_("Moodle's reply to %s makes no sense.") % function) from None
-        return parsed
 
     def about_person(
         self, function: Function, shape: type[Shape], userid: int, **arguments: Any
