@@ -1,7 +1,7 @@
 import pytest
 
 from courselight.roles import Role
-from courselight.services.privacy.erasure import Asker, erase_course, erase_person
+from courselight.services.privacy.erasure import erase_course, erase_person
 from courselight.services.privacy.looks import (
     ACT_NAMES,
     looks_at,
@@ -76,12 +76,16 @@ def test_erasing_either_person_keeps_the_entry_and_nothing_of_them(site, course,
     sam = enrol(site, course, name="Sam Student").person_id
     record_look(site, teacher, Act.STUDENT_PAGE, sam)
     record_look(site, teacher, Act.CLASS_LIST)
-    erase_person(site, sam)
+    erase_person(site, sam, "ada")
     gone = "Someone since erased"
-    assert log(site) == [("Tess Teacher", "1 person in sight"), ("Tess Teacher", gone)]
+    assert log(site) == [
+        ("ada", gone),
+        ("Tess Teacher", "1 person in sight"),
+        ("Tess Teacher", gone),
+    ]
     assert not rows(site, AudienceMember)
-    erase_person(site, teacher.person_id)
-    assert log(site) == [(gone, "1 person in sight"), (gone, gone)]
+    erase_person(site, teacher.person_id, "ada")
+    assert log(site) == [("ada", gone)] * 2 + [(gone, "1 person in sight"), (gone, gone)]
     assert not any("Sam Student" in row or "Tess" in row for _table, row in every_row(site))
 
 
@@ -91,6 +95,6 @@ def test_only_the_entry_for_its_erasure_outlives_a_course(site, course, teacher)
     with site.database.write() as session:
         record_act(site, session, Act.COURSE_EXPORTED, "ada", course_id=course.id)
     assert [one.who for one in looks_at(site, sam)] == ["ada", "Tess Teacher"]
-    erase_course(site, course.id, Asker("ada"))
+    erase_course(site, course.id, "ada")
     (entry,) = read_log(site, "", None, 9)
     assert (entry.who, entry.what, entry.course) == ("ada", "Erased a course", "Botany")
