@@ -18,6 +18,7 @@ from courselight.store.tables.looks import Act
 from courselight.store.tables.retention import Subject
 from courselight.store.tables.sessions import Admin
 from courselight.web.areas import Tab
+from courselight.web.downloads import as_download
 from courselight.web.forms import read_form
 from courselight.web.guards import current_site, for_admin, shows
 from courselight.web.notices import redirect_with_notice
@@ -111,8 +112,7 @@ def search_log(site: Site, admin: Admin) -> ResponseReturnValue:
 @for_admin()
 @shows(Act.LOG_FILE)
 def download_log(site: Site, admin: Admin) -> Response:
-    headers = {"Content-Disposition": "attachment; filename=who-looked-at-whom.csv"}
-    return Response(log_file(site, searched_words()), 200, headers, "text/csv")
+    return as_download(log_file(site, searched_words()), "who-looked-at-whom.csv")
 
 
 @blueprint.app_template_global()

@@ -1,6 +1,6 @@
 """Giving Courselight a Moodle site's token and database account."""
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from courselight.adapters.moodle.log_readers import GRANTS, SqlAccount
@@ -12,6 +12,7 @@ from courselight.services.moodle.checks import check_access
 from courselight.services.site import Site
 from courselight.store.tables.moodle import MoodleDatabase, MoodleToken
 from courselight.store.tables.sessions import Admin
+from courselight.web.downloads import as_download
 from courselight.web.forms import read_form
 from courselight.web.guards import for_admin
 from courselight.web.notices import redirect_with_notice
@@ -30,8 +31,7 @@ def access(site: Site, admin: Admin, platform_id: int) -> ResponseReturnValue:
 @blueprint.get("/courselight-role.xml")
 @for_admin()
 def role_file(site: Site, admin: Admin, platform_id: int) -> ResponseReturnValue:
-    headers = {"Content-Disposition": "attachment"}
-    return Response(role_preset(), mimetype="application/xml", headers=headers)
+    return as_download(role_preset(), "courselight-role.xml")
 
 
 @blueprint.post("/<int:deployment_id>/token")

@@ -10,8 +10,8 @@ from courselight.services.privacy import erasure, exports, finding, prepared_exp
 from courselight.services.site import Site
 from courselight.store.tables.sessions import Admin
 from courselight.web.areas import Tab
-from courselight.web.downloads import zip_download
-from courselight.web.forms import read_form
+from courselight.web.downloads import as_download
+from courselight.web.forms import RowId, read_form
 from courselight.web.guards import for_admin, shows
 from courselight.web.notices import redirect_with_notice
 
@@ -20,7 +20,7 @@ tabs = [Tab(25, N_("People"), "people.index")]
 
 
 class LiftingForm(BaseModel):
-    number: int = Field(title="Number of the erasure", ge=1, lt=2**31)
+    number: RowId = Field(title="Number of the erasure")
 
 
 @blueprint.route("/", methods=["GET", "POST"])
@@ -44,7 +44,7 @@ def person(site: Site, admin: Admin, person_id: int) -> str:
 @shows(None)  # the export records itself
 def export_person(site: Site, admin: Admin, person_id: int) -> ResponseReturnValue:
     chunks = exports.export_person(site, person_id, admin.username)
-    return zip_download(chunks, f"person-{person_id}")
+    return as_download(chunks, f"person-{person_id}.zip")
 
 
 @blueprint.post("/<int:person_id>/erase")
@@ -75,7 +75,7 @@ def export_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
 @for_admin()
 def download_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
     chunks, size = prepared_exports.download_export(site, course, admin.username)
-    return zip_download(chunks, f"course-{course}", size)
+    return as_download(chunks, f"course-{course}.zip", size)
 
 
 @blueprint.post("/courses/<int:course>/erase")

@@ -8,7 +8,7 @@ from courselight.services.access import Permission, Viewer
 from courselight.services.privacy import opting
 from courselight.services.privacy.own_data import own_data, own_export, own_kind
 from courselight.services.site import Site
-from courselight.web.downloads import zip_download
+from courselight.web.downloads import as_download
 from courselight.web.guards import for_course
 from courselight.web.notices import redirect_with_notice
 
@@ -33,7 +33,7 @@ def kind(site: Site, viewer: Viewer, key: str) -> str:
 @blueprint.get("/download")
 @_for_anyone
 def download(site: Site, viewer: Viewer) -> ResponseReturnValue:
-    return zip_download(own_export(site, viewer), "my-data")
+    return as_download(own_export(site, viewer), "my-data.zip")
 
 
 @blueprint.get("/opt-out")

@@ -1,8 +1,6 @@
 """Importing questions from a file, and exporting them to one."""
 
-from io import BytesIO
-
-from flask import Blueprint, Response, g, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from courselight.adapters.questions.limits import LARGEST_FILE
@@ -13,6 +11,7 @@ from courselight.services.features import Feature
 from courselight.services.questions import exporting
 from courselight.services.questions.importing import uploading
 from courselight.services.site import Site
+from courselight.web.downloads import as_download
 from courselight.web.guards import current_site, for_course
 from courselight.web.uploads import REST_OF_THE_FORM, sent_file, show_refusals
 
@@ -55,10 +54,8 @@ def template(site: Site, viewer: Viewer) -> ResponseReturnValue:
     from courselight.adapters.questions import sheet_template  # its library is slow to load
 
     if request.args.get("as") == "csv":
-        content, name = sheet_template.template_csv(), "questions.csv"
-    else:
-        content, name = sheet_template.template_xlsx(), "questions.xlsx"
-    return send_file(BytesIO(content), as_attachment=True, download_name=name)
+        return as_download(sheet_template.template_csv(), "questions.csv")
+    return as_download(sheet_template.template_xlsx(), "questions.xlsx")
 
 
 @blueprint.get("/export")
@@ -72,8 +69,7 @@ def export(site: Site, viewer: Viewer) -> str:
 @_for_authors
 def download(site: Site, viewer: Viewer) -> ResponseReturnValue:
     pieces = exporting.export_questions(site, viewer, request.args.get("topic", ""))
-    headers = {"Content-Disposition": "attachment; filename=questions.xml"}
-    return Response(pieces, mimetype="application/xml", headers=headers)
+    return as_download(pieces, "questions.xml")
 
 
 def _size_refusal() -> str:

@@ -1,8 +1,6 @@
 """The week's list, and the other pages about many students."""
 
-from io import BytesIO
-
-from flask import render_template, request, send_file, url_for
+from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from courselight.errors import InputError
@@ -14,6 +12,7 @@ from courselight.services.warnings.export import export_class
 from courselight.services.warnings.week import weekly_list
 from courselight.store.tables.looks import Act
 from courselight.web.course.warnings.area import blueprint, for_staff
+from courselight.web.downloads import as_download
 from courselight.web.forms import asked_page
 from courselight.web.guards import shows
 from courselight.web.notices import redirect_with_notice
@@ -52,10 +51,7 @@ def contacted(site: Site, viewer: Viewer) -> str:
 @for_staff
 @shows(Act.CLASS_FILE)
 def export(site: Site, viewer: Viewer) -> ResponseReturnValue:
-    file = BytesIO(export_class(site, viewer))
-    reply = send_file(file, "text/csv", as_attachment=True, download_name="students.csv")
-    reply.headers["Cache-Control"] = "no-store"
-    return reply
+    return as_download(export_class(site, viewer), "students.csv")
 
 
 @blueprint.get("/preferences")
