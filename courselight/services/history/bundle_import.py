@@ -9,9 +9,8 @@ import polars as pl
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from courselight.adapters.bundle.archive import unpack_bundle
 from courselight.adapters.interface import Page, Roster
-from courselight.errors import InputError, NotFoundError
+from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.records.members import Member
 from courselight.records.periods import BEGINNING, Period
@@ -25,7 +24,8 @@ from courselight.services.site import Site
 from courselight.services.sources import ensure_source
 from courselight.services.sync.pages import by_person, receive, store_roster
 from courselight.services.sync.portions import in_portions
-from courselight.services.uploads.reading import read_upload, working_folder
+from courselight.services.uploads.bundles import unpacked_bundle
+from courselight.services.uploads.reading import read_upload
 from courselight.store.frames import append
 from courselight.store.tables.activity import Source
 from courselight.store.tables.courses import Course
@@ -55,12 +55,8 @@ def import_archive(
     site: Site, platform_id: int, archive: Path, name: str, progress: Progress
 ) -> Imported:
     """Messages call the zip file `name`."""
-    with working_folder(site) as folder:
-        unpack_bundle(archive, name, folder)
-        try:
-            return import_bundle(site, platform_id, folder, progress)
-        except InputError as error:
-            raise InputError(str(error).replace(str(folder), name)) from None
+    with unpacked_bundle(site, archive, name) as folder:
+        return import_bundle(site, platform_id, folder, progress)
 
 
 def import_bundle(site: Site, platform_id: int, folder: Path, progress: Progress) -> Imported:

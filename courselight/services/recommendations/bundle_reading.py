@@ -6,14 +6,13 @@ from typing import Any
 import polars as pl
 from sqlalchemy import delete, select
 
-from courselight.adapters.bundle.archive import unpack_bundle
 from courselight.adapters.bundle.offerings import read_offerings
-from courselight.errors import InputError
 from courselight.services.privacy.bars import Bars
 from courselight.services.recommendations.listings import catalogue_of, replace_listings
 from courselight.services.recommendations.schedule import queue_training
 from courselight.services.site import Site
-from courselight.services.uploads.reading import read_upload, working_folder
+from courselight.services.uploads.bundles import unpacked_bundle
+from courselight.services.uploads.reading import read_upload
 from courselight.store.frames import append
 from courselight.store.tables.recommendations import ListedEnrolment, Listing
 from courselight.store.tables.uploads import Upload
@@ -23,12 +22,8 @@ _AT_ONCE = 100  # courses in one transaction, so that pages can write in between
 
 def read_uploaded_bundle(site: Site, upload_id: int) -> None:
     def read(upload: Upload, archive: Path) -> dict[str, Any]:
-        with working_folder(site) as folder:
-            unpack_bundle(archive, upload.name, folder)
-            try:
-                runs, enrolments = read_offerings(folder)
-            except InputError as error:
-                raise InputError(str(error).replace(str(folder), upload.name)) from None
+        with unpacked_bundle(site, archive, upload.name) as folder:
+            runs, enrolments = read_offerings(folder)
         store_offerings(site, upload.options["deployment_id"], runs, enrolments)
         return {"courses": runs.height, "enrolments": enrolments.height}
 

@@ -22,7 +22,7 @@ from courselight.services.site import Site
 from courselight.services.sources import ensure_source
 from courselight.services.sync.pages import receive
 from courselight.services.sync.portions import in_portions
-from courselight.services.uploads.reading import Question, read_upload
+from courselight.services.uploads.reading import Asking, read_upload
 from courselight.services.uploads.time_shift import shift_from_stored
 from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership, Person
@@ -34,7 +34,7 @@ def read_activity_upload(site: Site, course_id: int, upload_id: int) -> None:
     read_upload(site, upload_id, partial(_read, site, course_id))
 
 
-def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, Any] | Question:
+def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, Any] | Asking:
     report_progress(0.1, _("Reading the file"))
     with site.database.read() as session:
         course = session.get_one(Course, course_id)
@@ -43,7 +43,7 @@ def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, A
         file = read_activity_file(path, upload.name, options)
         _check_time_zone(site, course, upload, file)
     except QuestionError as doubt:
-        return Question(doubt.question.model_dump())
+        return Asking(doubt.question.model_dump())
     if file.events.is_empty():
         reasons = "; ".join(f"{_(reason)}: {count}" for reason, count in file.dropped.items())
         raise InputError(

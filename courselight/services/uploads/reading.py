@@ -26,13 +26,13 @@ _OPEN = (UploadState.ARRIVING, UploadState.QUEUED, UploadState.ASKING, UploadSta
 
 
 @dataclass(frozen=True)
-class Question:
+class Asking:
     """Keeps the file until someone has answered."""
 
     asked: dict[str, Any]
 
 
-Reader = Callable[[Upload, Path], dict[str, Any] | Question]
+Reader = Callable[[Upload, Path], dict[str, Any] | Asking]
 
 
 def read_upload(site: Site, upload_id: int, read: Reader) -> None:
@@ -57,7 +57,7 @@ def read_upload(site: Site, upload_id: int, read: Reader) -> None:
     except CourselightError as error:
         _record(site, upload_id, state=UploadState.FAILED, error=cleaned(str(error)))
     else:
-        if isinstance(result, Question):
+        if isinstance(result, Asking):
             _record(site, upload_id, state=UploadState.ASKING, question=result.asked)
             return
         _record(site, upload_id, state=UploadState.DONE, result=result)

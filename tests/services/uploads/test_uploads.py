@@ -7,7 +7,7 @@ from sqlalchemy import select
 from courselight.errors import InputError, NotFoundError, PassingError
 from courselight.services.uploads import chunks
 from courselight.services.uploads.handling import Inbox
-from courselight.services.uploads.reading import Question, read_upload, tidy_uploads
+from courselight.services.uploads.reading import Asking, read_upload, tidy_uploads
 from courselight.store.tables.uploads import UploadChunk
 from tests.support.factories import make_course
 from tests.support.jobs import run_due_jobs, stored_jobs
@@ -53,7 +53,7 @@ def test_a_file_waits_in_sealed_chunks_and_is_gone_once_read(site, inbox, upload
 
 
 def test_an_answer_resumes_the_reading_without_a_second_upload(site, inbox, upload_id):
-    read_upload(site, upload_id, lambda upload, path: Question({"about": "order"}))
+    read_upload(site, upload_id, lambda upload, path: Asking({"about": "order"}))
     assert inbox.find(site, upload_id).question == {"about": "order"}
     inbox.answer(site, upload_id, {"order": "dmy"})
     inbox.answer(site, upload_id, {"order": "mdy"})
@@ -98,7 +98,7 @@ def test_only_its_own_course_can_discard_an_upload(site, inbox, upload_id):
 
 
 def test_what_was_abandoned_is_deleted_after_a_day(site, inbox, upload_id, clock):
-    read_upload(site, upload_id, lambda upload, path: Question({}))
+    read_upload(site, upload_id, lambda upload, path: Asking({}))
     left_by_a_killed_worker = site.settings.data_dir / "being-read" / "old"
     left_by_a_killed_worker.mkdir()
     os.utime(left_by_a_killed_worker, (0, 0))

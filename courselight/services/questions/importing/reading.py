@@ -14,7 +14,7 @@ from courselight.services.jobs.attempts import report_progress
 from courselight.services.questions.importing.plan import Effect, Step, plan_import
 from courselight.services.questions.saving import Entry, save_questions
 from courselight.services.site import Site
-from courselight.services.uploads.reading import Question, read_upload
+from courselight.services.uploads.reading import Asking, read_upload
 from courselight.store.tables.uploads import Upload
 
 _AT_ONCE = 250  # questions to a transaction, so that students' answers wait for none for long
@@ -27,7 +27,7 @@ def read_question_upload(site: Site, course_id: int, upload_id: int) -> None:
     read_upload(site, upload_id, partial(_read, site, course_id))
 
 
-def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, Any] | Question:
+def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, Any] | Asking:
     options = upload.options
     share = _READING_SHARE if options.get("confirmed") else 0.9
 
@@ -38,7 +38,7 @@ def _read(site: Site, course_id: int, upload: Upload, path: Path) -> dict[str, A
     file = read_question_file(path, upload.name, show_progress)
     steps = plan_import(site, course_id, file)
     if not options.get("confirmed"):
-        return Question(_report(file, steps))
+        return Asking(_report(file, steps))
     if options.get("undo"):
         steps = [
             replace(step, effect=Effect.UPDATES) if step.effect is Effect.UNDOES else step
