@@ -50,7 +50,7 @@ def command(port: int | None, data_dir: Path | None, bundle: Path | None) -> Non
         catalogue = given or simulated_catalogue(folder / "simulated", site.now())
         with closing(site.database), running_lms(site, catalogue) as address:
             greet = partial(_greet, address, settings.origin, new_admin_password(site), data_dir)
-            supervise(settings, greet)
+            supervise(settings, greet, fork=False)
 
 
 def _forget_real_settings() -> None:

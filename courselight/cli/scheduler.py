@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.cli.supervisor import SCHEDULER, supervise
+from courselight.cli.child import SCHEDULER
+from courselight.cli.supervisor import supervise
 from courselight.settings import load_settings
 
 

@@ -1,16 +1,16 @@
 """Keeping the parts of the service running, each as a child process."""
 
+import gc
 import logging
 import os
 import signal
-import subprocess
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from multiprocessing.context import ForkProcess, SpawnProcess
 from time import monotonic, sleep
 
 from courselight.cli.address import check_address, is_healthy
-from courselight.cli.child import STOP_SECONDS
+from courselight.cli.child import SCHEDULER, STOP_SECONDS, WEB, run_part
 from courselight.cli.logs import start_logging
 from courselight.cli.safety import refuse_unsafe
 from courselight.errors import LastingError
@@ -18,11 +18,13 @@ from courselight.services.site import open_site
 from courselight.settings import Settings
 from courselight.tasks.broker import prepare_broker
 from courselight.tasks.queues import Queue
+from courselight.tasks.registry import load_handlers
 
 log = logging.getLogger(__name__)
 
-WEB, SCHEDULER = "web", "scheduler"
-
+# A part computes on one core, and more cores take more workers. On a course's small tables these
+# libraries' own threads cost more than they gain.
+_THREAD_SETTINGS = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 _STEADY_SECONDS = 30  # a child that lived this long is restarted at once
 _LONGEST_PAUSE_SECONDS = 30
 
@@ -36,10 +38,13 @@ def supervise(
     settings: Settings,
     on_ready: Callable[[], None],
     parts: Sequence[str] = (WEB, *workers(), SCHEDULER),
+    *,
+    fork: bool = True,
 ) -> None:
     """Run the parts until SIGTERM or Ctrl-C. `on_ready` is called once the web part answers.
 
-    Call it from the main thread.
+    Call it from the main thread. Forked parts share the memory of what is loaded here, but a
+    process that has other threads must not `fork`.
     """
     start_logging("supervisor")
     refuse_unsafe(settings, is_whole_service={WEB, SCHEDULER} <= set(parts))
@@ -47,7 +52,13 @@ def supervise(
         check_address(settings)
     open_site(settings).database.close()  # a fault shows here once, not in every child
     prepare_broker(settings)
-    children = [_Child(part, settings) for part in parts]
+    for name in _THREAD_SETTINGS:
+        os.environ.setdefault(name, "1")
+    os.environ["PYTHONSAFEPATH"] = "1"  # or a file in the current folder may stand in for a library
+    if fork and list(parts) != [WEB]:
+        load_handlers()
+    gc.freeze()  # or each part's collector writes to the shared pages, and so copies them
+    children = [_Child(part, settings, ForkProcess if fork else SpawnProcess) for part in parts]
     with _stop_signals() as received:
         try:
             for child in children:
@@ -65,24 +76,20 @@ def supervise(
 
 
 class _Child:
-    def __init__(self, part: str, settings: Settings) -> None:
-        self.part = part
-        self._environment = os.environ | settings.as_environment()
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(
+        self, part: str, settings: Settings, kind: type[ForkProcess | SpawnProcess]
+    ) -> None:
+        self.part, self._settings, self._kind = part, settings, kind
+        self._process: ForkProcess | SpawnProcess | None = None
         self._starts_at = self._pause = 0.0
 
     def start(self) -> None:
         self._starts_at = monotonic()
-        self._process = subprocess.Popen(
-            # -P: a file in the current folder must not stand in for a library.
-            [sys.executable, "-P", "-m", "courselight.cli.child", self.part],
-            env=self._environment,
-            stdin=subprocess.PIPE,  # closes when we end, even by SIGKILL, and the child sees it
-            start_new_session=True,  # Ctrl-C reaches us alone, and its own children share a group
-        )
+        self._process = self._kind(target=run_part, args=(self.part, self._settings, os.getpid()))
+        self._process.start()
 
     def has_ended(self) -> bool:
-        return self._process is None or self._process.poll() is not None
+        return self._process is None or not self._process.is_alive()
 
     def restart_if_ended(self) -> None:
         if self._process and self.has_ended():
@@ -92,7 +99,7 @@ class _Child:
             log.error(
                 "The %s process ended with status %d and restarts in %g s",
                 self.part,
-                self._process.returncode,
+                self._process.exitcode,
                 self._pause,
             )
             self.kill()
@@ -105,10 +112,11 @@ class _Child:
 
     def kill(self) -> None:
         """With whatever it has started and left behind."""
-        if self._process:
+        if self._process and self._process.pid:
             with suppress(ProcessLookupError, PermissionError):  # macOS: only zombies are left
                 os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.communicate()
+            self._process.kill()  # it may not have made its group yet
+            self._process.join()
             self._process = None
 
 

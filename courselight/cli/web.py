@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.cli.supervisor import WEB, supervise
+from courselight.cli.child import WEB
+from courselight.cli.supervisor import supervise
 from courselight.settings import Settings, load_settings
 
 

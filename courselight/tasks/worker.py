@@ -36,7 +36,7 @@ def run_worker(site: Site, queue: Queue) -> None:
     app.set_current()
     WorkController(
         app=app,
-        pool_cls="solo",  # nothing is forked, so Polars' and LightGBM's threads are safe
+        pool_cls="solo",  # it forks nothing, so Polars' and LightGBM's threads are safe
         concurrency=1,
         queues=[queue.on_broker],
         without_heartbeat=True,
