@@ -1,8 +1,8 @@
 """A course's material in the terms of the twelve features, and what a student might open next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from heapq import nsmallest
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import polars as pl
 
@@ -46,19 +46,16 @@ def suggest(
         readers[item].add(learner)
     usable = sorted((item for item in items if items[item]), key=lambda item: -len(readers[item]))
 
-    def ground(learner: str, item: str) -> Ground:
-        if learner in readers[item]:
-            return Ground.OPENED_BEFORE
-        if len(readers[item]) < SMALLEST_CLASS:
-            return Ground.IN_THE_COURSE
-        most = 2 * len(readers[item]) > len(learners)
-        return Ground.MOST_OPENED if most else Ground.SOME_OPENED
+    shared = [item for item in usable if len(readers[item]) >= SMALLEST_CLASS]
+    rare = usable[len(shared) :]
 
-    return {
-        learner: nsmallest(
-            _KEPT,
-            (Suggestion(item, items[item], ground(learner, item)) for item in usable),
-            key=lambda suggestion: suggestion.ground,
-        )
-        for learner in learners
-    }
+    def best_first(learner: str) -> Iterator[Suggestion]:
+        for item in (item for item in shared if learner not in readers[item]):
+            most = 2 * len(readers[item]) > len(learners)
+            yield Suggestion(item, items[item], Ground.MOST_OPENED if most else Ground.SOME_OPENED)
+        for item in (item for item in usable if learner in readers[item]):
+            yield Suggestion(item, items[item], Ground.OPENED_BEFORE)
+        for item in (item for item in rare if learner not in readers[item]):
+            yield Suggestion(item, items[item], Ground.IN_THE_COURSE)
+
+    return {learner: list(islice(best_first(learner), _KEPT)) for learner in learners}

@@ -22,10 +22,14 @@ def finished_course_ids(session: Session, platform_id: int) -> list[int]:
     read_at = func.coalesce(
         Course.replayed_at, PastCourse.imported_at, CourseSync.attempted_at, Course.created_at
     )
-    graded = exists().where(
-        Membership.course_id == Course.id,
-        IS_ANALYSED,
-        Membership.outcome.in_(("pass", "fail")),
+    # With EXISTS, PostgreSQL may read every membership instead of one for each course.
+    graded = (
+        select(Membership.person_id)
+        .where(Membership.course_id == Course.id, Membership.outcome.in_(("pass", "fail")))
+        .where(IS_ANALYSED)
+        .limit(1)
+        .scalar_subquery()
+        .is_not(None)
     )
     whole = and_(PastCourse.imported_at.is_not(None), ~PastCourse.removed)
     return list(

@@ -14,7 +14,8 @@ from sqlalchemy.orm import Session
 from courselight.services.history.finished import finished_course_ids
 from courselight.store.tables.activity import Feed, Source
 from courselight.store.tables.courses import Course, Membership
-from courselight.store.tables.privacy import IS_ANALYSED
+from courselight.store.tables.history import PastCourse
+from courselight.store.tables.privacy import IS_ANALYSED, Erasure, OptOut
 
 
 class BasisKind(StrEnum):
@@ -45,9 +46,15 @@ class Finished:
     version: str  # changes with its dates, its outcomes, and whatever a sync brings
 
 
-def finished_courses(session: Session, platform_id: int) -> list[Finished]:
+def finished_courses(session: Session, platform_id: int) -> list[Course]:
     """Earliest end first."""
-    ids = finished_course_ids(session, platform_id)
+    courses = select(Course).where(Course.id.in_(finished_course_ids(session, platform_id)))
+    return list(session.scalars(courses.order_by(Course.ends_at, Course.id)))
+
+
+def with_versions(session: Session, courses: list[Course]) -> list[Finished]:
+    """This reads all their memberships, so ask only for those that a map may use."""
+    ids = [course.id for course in courses]
     outcomes = (Membership.course_id, Membership.outcome)
     facts = defaultdict(list)
     for query in (
@@ -61,16 +68,32 @@ def finished_courses(session: Session, platform_id: int) -> list[Finished]:
     ):
         for course_id, *fact in session.execute(query):
             facts[course_id].append(str(fact))
-    courses = select(Course).where(Course.id.in_(ids)).order_by(Course.ends_at, Course.id)
     return [
         Finished(course, course.ends_at, version_of(calendar_of(course), sorted(facts[course.id])))
-        for course in session.scalars(courses)
+        for course in courses
         if course.ends_at
     ]
 
 
-def history_version(finished: list[Finished]) -> str:
-    return version_of([(one.course.id, one.course.series, one.version) for one in finished])
+def history_version(session: Session, finished: list[Course]) -> str:
+    """Cheap enough to ask for all day: it follows what changes memberships, and reads few."""
+    ids = [course.id for course in finished]
+    signs = (
+        select(PastCourse.course_id, PastCourse.imported_at, PastCourse.pass_mark)
+        .where(PastCourse.course_id.in_(ids))
+        .order_by(PastCourse.course_id),
+        select(func.sum(Feed.rows), func.date(func.max(Feed.succeeded_at)))
+        .join(Source)
+        .where(Source.course_id.in_(ids)),
+        select(func.sum(OptOut.person_id))
+        .join(Membership, Membership.person_id == OptOut.person_id)
+        .where(Membership.course_id.in_(ids)),
+        select(func.max(Erasure.id)),
+    )
+    return version_of(
+        [(course.id, course.series, calendar_of(course)) for course in finished],
+        [list(row) for sign in signs if finished for row in session.execute(sign)],
+    )
 
 
 def calendar_of(course: Course) -> list[object]:

@@ -18,11 +18,18 @@ from courselight.services.knowledge.basis import (
     finished_courses,
     history_version,
     version_of,
+    with_versions,
 )
 from courselight.services.knowledge.graphs import load_graph, save_edits
-from courselight.services.knowledge.items import count_openers
-from courselight.services.knowledge.runs import choose_runs, finished_behaviour, running_behaviour
+from courselight.services.knowledge.runs import (
+    MOST_CLUSTERED,
+    choose_runs,
+    finished_behaviour,
+    openers_in,
+    running_behaviour,
+)
 from courselight.services.site import Site
+from courselight.store.records import load_records
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.knowledge import CourseMap, PathFlag
 
@@ -38,11 +45,15 @@ def map_course(site: Site, course_id: int) -> None:
         finished = finished_courses(session, course.deployment.platform_id)
         # A replayed or ended term learns nothing from what was still to come.
         cut = min(now, course.ends_at or now)
-        earlier = [run for run in finished if run.ended_at <= cut and run.course.id != course_id]
-        series = [run for run in earlier if course.series and run.course.series == course.series]
-        running = running_behaviour(session, course, now, series)
+        over = [run for run in finished if run.ends_at and run.ends_at <= cut and run != course]
+        alike = [run for run in over if course.series and run.series == course.series]
+        earlier = with_versions(session, over[-MOST_CLUSTERED:])
+        series = with_versions(session, alike)
+        history = history_version(session, finished)
+        records = load_records(session, [course_id])
+        running = running_behaviour(session, course, records, now, series)
         classes = load_graph(session, course_id)[0].classes_by_name()
-        openers = count_openers(session, course_id, now.astimezone(course.zone).date())
+        openers = openers_in(records, now.astimezone(course.zone).date())
         stored = session.get(CourseMap, course_id) or CourseMap(course_id=course_id)
 
     basis, runs = choose_runs(site, running, series, earlier)
@@ -63,7 +74,7 @@ def map_course(site: Site, course_id: int) -> None:
     if runs and lesson is None:
         basis.kind = BasisKind.NONE_USABLE
     stored.basis, stored.openers, stored.this_class = basis.model_dump(mode="json"), openers, None
-    stored.checked_at, stored.history_version = began, history_version(finished)
+    stored.checked_at, stored.history_version = began, history
     verdict = None
     if running:
         keeping = keeping_of(running, lesson.weeks if lesson else [])

@@ -1,7 +1,7 @@
 """Stored courses as behaviour, and the choice of those to learn from. Only workers import this."""
 
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 import polars as pl
 from sqlalchemy import select
@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from courselight.analytics.knowledge.behaviour import Behaviour, behaviour_of
 from courselight.analytics.knowledge.clusters import clusters_of, mix_of, nearest_cluster
 from courselight.analytics.knowledge.critical_path import FEWEST_STUDENTS
+from courselight.records.course_records import CourseRecords
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
 from courselight.services.knowledge.basis import Basis, BasisKind, EarlierRun, Finished
@@ -21,25 +22,34 @@ from courselight.store.tables.knowledge import RunProfile
 from courselight.store.upsert import insert
 
 MOST_RUNS = 4
-_MOST_CLUSTERED = 300
+MOST_CLUSTERED = 300
 _DAY = timedelta(days=1)
 _USUAL_LENGTH = timedelta(weeks=14)
 
 
 def running_behaviour(
-    session: Session, course: Course, now: datetime, series: list[Finished]
+    session: Session, course: Course, records: CourseRecords, now: datetime, series: list[Finished]
 ) -> Behaviour | None:
     """Of the current students. A course without an end is taken to last as its last run did."""
     lengths = [run.ended_at - run.course.starts_at for run in series if run.course.starts_at]
     length = lengths[-1] if lengths else _USUAL_LENGTH
-    return _behaviour(session, course, now, pl.col("left_at").is_null(), length)
+    return _behaviour(session, course, records, now, pl.col("left_at").is_null(), length)
 
 
 def finished_behaviour(site: Site, run: Finished) -> Behaviour | None:
     """Of those whose fate is known."""
     known = pl.col("outcome").is_not_null() | pl.col("left_at").is_not_null()
     with site.database.read() as session:
-        return _behaviour(session, run.course, site.now(), known, _USUAL_LENGTH)
+        records = load_records(session, [run.course.id])
+        return _behaviour(session, run.course, records, site.now(), known, _USUAL_LENGTH)
+
+
+def openers_in(records: CourseRecords, until: date) -> dict[str, int]:
+    """What `items.count_openers` asks of the database, from records that are in hand."""
+    present = records.enrolments.filter(pl.col("left_at").is_null())
+    opened = records.activity.filter(pl.col("day") <= until).select("item", "learner").unique()
+    counts = opened.drop_nulls().join(present, "learner", "semi").group_by("item").len()
+    return dict(counts.sort("item").iter_rows())
 
 
 def choose_runs(
@@ -53,7 +63,7 @@ def choose_runs(
     usable = _mixes(site, series)
     if own := [run for run in series if run.course.id in usable][-MOST_RUNS:]:
         return Basis(kind=BasisKind.SERIES, runs=_named(own)), own
-    mixes = _mixes(site, earlier[-_MOST_CLUSTERED:])
+    mixes = _mixes(site, earlier[-MOST_CLUSTERED:])
     if not mixes:
         return Basis(kind=BasisKind.NONE_USABLE), []
     if (mix := mix_of(running)) is None:
@@ -71,10 +81,14 @@ def choose_runs(
 
 
 def _behaviour(
-    session: Session, course: Course, now: datetime, who: pl.Expr, usual_length: timedelta
+    session: Session,
+    course: Course,
+    records: CourseRecords,
+    now: datetime,
+    who: pl.Expr,
+    usual_length: timedelta,
 ) -> Behaviour | None:
     covered = freshness(session, course).periods(Stream.EVENTS)
-    records = load_records(session, [course.id])
     first_day = records.activity.select(pl.min("day")).item()
     start = course.starts_at or (first_day and datetime.combine(first_day, time(), course.zone))
     if not start or not covered:

@@ -16,7 +16,7 @@ from courselight.store.tables.jobs import Job, JobState
 from courselight.store.tables.knowledge import CourseMap
 from courselight.store.tables.platforms import Deployment, Platform
 
-_BATCH = 100
+_BATCH = 200
 _PAUSE_AFTER_FAILURE = timedelta(hours=1)
 
 
@@ -52,7 +52,7 @@ def _due(site: Site, session: Session, platform_id: int, *only: ColumnElement[bo
         Source.course_id == Course.id, Feed.source_id == Source.id, Feed.succeeded_at.is_not(None)
     )
     running = or_(Course.ends_at.is_(None), Course.ends_at > now, Course.replayed_at.is_not(None))
-    history = history_version(finished_courses(session, platform_id))
+    history = history_version(session, finished_courses(session, platform_id))
     in_hand = exists().where(
         Job.kind == "map_course",
         Job.course_id == Course.id,

@@ -1,6 +1,5 @@
 """What the analysis of one course reads from the store."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,20 +8,15 @@ from sqlalchemy.orm import Session
 
 from courselight.analytics.styles import features
 from courselight.analytics.styles.material import item_features
-from courselight.analytics.styles.selection import Example
 from courselight.records import schemas
 from courselight.services.access import analysed_students
-from courselight.services.features import Feature
 from courselight.services.practice.settings import practice_settings
 from courselight.store.frames import fetch
 from courselight.store.records import load_events
 from courselight.store.tables.activity import Item
-from courselight.store.tables.courses import Course, Membership
-from courselight.store.tables.platforms import Deployment
+from courselight.store.tables.courses import Membership
 from courselight.store.tables.practice import Answer, PracticeSession
-from courselight.store.tables.privacy import IS_ANALYSED
 from courselight.store.tables.questions import Question, QuestionVersion
-from courselight.store.tables.styles import Origin, StyleProfile, StyleScore
 
 _STUDENTS_AT_ONCE = 250
 _ITEMS = pl.Schema({name: schemas.ITEMS[name] for name in ("item", "kind", "position", "visible")})
@@ -35,8 +29,6 @@ _ANSWERS = pl.Schema(
         "focus": pl.String(),
     }
 )
-
-Scores = dict[str, dict[str, float]]  # by learner and dimension
 
 
 @dataclass(frozen=True)
@@ -67,35 +59,6 @@ def gather(session: Session, course_id: int) -> Evidence:
         questions=[(features.FEATURE_OF_FOCUS[focus],) for focus in session.scalars(tags) if focus],
         opened=opened,
     )
-
-
-def labels(session: Session, platform_id: int, course_id: int) -> tuple[Scores, list[Example]]:
-    """This course's scores, and the labelled students of the platform's other courses."""
-    member = (
-        Membership.course_id == StyleScore.course_id,
-        Membership.person_id == StyleScore.person_id,
-    )
-    given = (
-        select(StyleScore, Course.features_off)
-        .join(Course, Course.id == StyleScore.course_id)
-        .join(Course.deployment)
-        .where(Deployment.platform_id == platform_id, *member, IS_ANALYSED)
-        .where(StyleScore.origin != Origin.CORRECTION)
-    )
-    scores: dict[int, Scores] = defaultdict(lambda: defaultdict(dict))
-    preferred = list(Origin).index
-    for one, off in sorted(session.execute(given), key=lambda row: preferred(row[0].origin)):
-        if Feature.STYLES not in off:
-            scores[one.course_id][str(one.person_id)].setdefault(one.dimension, one.score)
-    own = scores.pop(course_id, {})
-    profiles = select(StyleProfile.course_id, StyleProfile.person_id, StyleProfile.features)
-    return own, [
-        Example(str(course), str(person), values, scores[course][str(person)])
-        for course, person, values in session.execute(
-            profiles.where(StyleProfile.course_id.in_(scores))
-        )
-        if values and str(person) in scores[course]
-    ]
 
 
 def _answers(session: Session, course_id: int) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from courselight.store.tables.platforms import Deployment, Platform
 from courselight.store.tables.styles import StyleRun
 
 _JOB = "analyse_styles"
-_BATCH = 100
+_BATCH = 200
 _FRESH_FOR = timedelta(hours=23)
 _RETRY_AFTER = timedelta(hours=1)
 
@@ -37,7 +37,7 @@ def queue_due_analyses(site: Site, course_id: int | None = None) -> None:
     )
     changed = or_(StyleRun.made_at.is_(None), synced, Course.launched_at > StyleRun.made_at)
     courses = (
-        select(Course.id, Course.features_off, StyleRun)
+        select(Course.id, Course.features_off, StyleRun.made_at, StyleRun.measured)
         .join(Course.deployment)
         .join(Deployment.platform)
         .outerjoin(StyleRun, StyleRun.course_id == Course.id)
@@ -50,9 +50,8 @@ def queue_due_analyses(site: Site, course_id: int | None = None) -> None:
         found = session.execute(courses.where(Course.id == course_id) if course_id else courses)
         due = [
             course
-            for course, off, run in found
-            if Feature.STYLES not in off
-            and (run is None or not run.measured or now - run.made_at >= _FRESH_FOR)
+            for course, off, made_at, measured in found
+            if Feature.STYLES not in off and (not measured or now - made_at >= _FRESH_FOR)
         ]
     if due:
         with site.database.write() as session:

@@ -15,6 +15,6 @@ def map_course(site: Site, *, course_id: int) -> None:
     learning.map_course(site, course_id)
 
 
-@job(time_limit=timedelta(minutes=1), every=timedelta(minutes=1))
+@job(time_limit=timedelta(minutes=1), every=timedelta(seconds=30))
 def refresh_maps(site: Site) -> None:
     queue_due_maps(site)

@@ -15,6 +15,6 @@ def analyse_styles(site: Site, *, course_id: int) -> None:
     analyse_course(site, course_id)
 
 
-@job(time_limit=timedelta(minutes=2), every=timedelta(minutes=10))
+@job(time_limit=timedelta(minutes=2), every=timedelta(seconds=30))
 def refresh_styles(site: Site) -> None:
     queue_due_analyses(site)

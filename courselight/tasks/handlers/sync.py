@@ -15,6 +15,6 @@ def sync_course(site: Site, *, course_id: int) -> None:
     course.sync_course(site, course_id)
 
 
-@job(time_limit=timedelta(minutes=1), every=timedelta(minutes=2))
+@job(time_limit=timedelta(minutes=1), every=timedelta(seconds=30))
 def refresh_courses(site: Site) -> None:
     queue_due_syncs(site)

@@ -9,7 +9,7 @@ from courselight.services.practice.answering import answer
 from courselight.services.practice.settings import PracticeSettings, save_practice_settings
 from courselight.services.practice.starting import start_session
 from courselight.services.styles.analysis import analyse_course
-from courselight.services.styles.evidence import labels
+from courselight.services.styles.classifiers import scores_by_course
 from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.platforms import Deployment
@@ -86,7 +86,7 @@ def test_a_students_latest_word_stands_until_they_withdraw_it(app, site, course,
     assert "Choose among the options" in after("index", visual_verbal="13")
     platform_id = rows(site, Deployment)[0].platform_id
     with site.database.read() as session:  # a correction is never learned from
-        assert labels(session, platform_id, course.id)[0] == {
+        assert scores_by_course(session, platform_id)[course.id] == {
             str(student.person_id): {"visual_verbal": -7}
         }
     assert "Leans" not in after("withdraw")
