@@ -46,9 +46,9 @@ EVENTS = (
 )
 
 
-def write_log(path, rows, students):
+def write_log(path, rows, students, term=TERM):
     random = np.random.default_rng(0)
-    seconds = np.sort(random.integers(TERM.start.timestamp(), TERM.end.timestamp(), rows))[::-1]
+    seconds = np.sort(random.integers(term.start.timestamp(), term.end.timestamp(), rows))[::-1]
     event = random.choice(len(EVENTS), rows, p=[share for share, *_ in EVENTS])
     log = pl.DataFrame(
         {

@@ -6,7 +6,7 @@ import click
 from sqlalchemy import func, select
 
 from benchmarks.sites import DATABASES, opened
-from benchmarks.sites.shapes import SHAPES
+from benchmarks.sites.shapes import NAMES
 from courselight.store.tables.activity import ActivityDay
 from courselight.store.tables.base import Base
 
@@ -15,7 +15,7 @@ _COUNTED = "courses people memberships submissions questions answers memories qu
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.argument("names", nargs=-1, required=True, type=click.Choice(list(SHAPES)))
+@click.argument("names", nargs=-1, required=True, type=click.Choice(NAMES))
 @click.option("--database", "databases", multiple=True, type=click.Choice(DATABASES))
 def run(folder: Path, names: tuple[str, ...], databases: tuple[str, ...]) -> None:
     """Build the sites NAMES in FOLDER, unless they are there."""

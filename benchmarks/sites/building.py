@@ -95,7 +95,7 @@ def _add_course(
     _add_clicks(site, course, events.drop("course"))
     run_due_jobs(site, only=["analyse_course"])
     _add_earlier_warnings(site, course, one.weeks_in)
-    for student in weekly_list(site, teacher).shortlist.listed[::2]:
+    for student in weekly_list(site, teacher).shortlist.listed[::2] if one.number == 0 else ():
         record_contact(site, teacher, student.person_id, 0)
         add_note(site, teacher, student.person_id, 1, "Spoke after the lecture.")
 
@@ -117,7 +117,7 @@ def _add_clicks(site: Site, course: Course, events: pl.DataFrame) -> None:
     known = Period(course.starts_at - timedelta(weeks=4), site.now())
     first, last = int(known.start.timestamp()), int(known.end.timestamp())
     cursor = {"time": last - 3600, "id": 0, "unbroken_from": first}
-    receive(site, source, Stream.EVENTS, [Page(events, cursor, covers=known)])
+    receive(site, source, Stream.EVENTS, [Page(events, cursor, covers=known)], analyse=False)
 
 
 def _add_earlier_warnings(site: Site, course: Course, weeks: int) -> None:
@@ -153,14 +153,19 @@ def _visits(site: Site, course: Course, events: pl.DataFrame, random) -> pl.Data
 
 
 def _add_style_scores(site: Site, course: Course, visits: pl.DataFrame, share, random) -> None:
-    people = visits.select("person_id").unique(maintain_order=True)
+    """The first scale follows how often they come, so that a classifier has work to do."""
+    people = visits.group_by("person_id", maintain_order=True).len()
     scales = people.filter(random.random(people.height) < share).join(
         pl.DataFrame({"dimension": list(DIMENSIONS)}), how="cross"
     )
-    rows = scales.with_columns(
+    follows = (pl.col("dimension") == next(iter(DIMENSIONS))) * (pl.col("len") / pl.mean("len") - 1)
+    leaning = 5 * follows + pl.Series(random.normal(0, 2.5, scales.height))
+    rows = scales.select(
+        "person_id",
+        "dimension",
         course_id=course.id,
         origin=pl.lit(Origin.INDEX.value),
-        score=2.0 * random.integers(-6, 6, scales.height) + 1,
+        score=2 * leaning.floor().clip(-6, 5) + 1,
         given_at=site.now(),
     )
     with site.database.write() as session:

@@ -1,6 +1,5 @@
 """What a simulated Moodle holds: clicks in its log table, and the rest of a course as a bundle."""
 
-import shutil
 from datetime import datetime, time, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -66,12 +65,6 @@ def write_bundle(folder: Path, tables: Tables) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, rows in tables.items():
         rows.write_parquet(folder / f"{name}.parquet")
-
-
-def publish(bundle: Path, later: Path) -> None:
-    """Every table is written anew, so a sync reads it whole, as it would from web services."""
-    for file in later.iterdir():
-        shutil.copyfile(file, bundle / file.name)
 
 
 def log_rows(one: Class, events: pl.DataFrame) -> pl.DataFrame:

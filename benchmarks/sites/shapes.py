@@ -23,8 +23,9 @@ SHAPES = {
     "course": Shape(102, students=400, questions=2_000),
     "large": Shape(103, students=4_000, questions=20_000),
     "faculty": Shape(104, 3_000, 600, courses=50, enrolments=9_800, past_runs=3),
-    "institution": Shape(105, 30_000, 2_000, 500, 98_000, past_runs=30, listings=1_080),
 }
+MULTIPLES = {"institution": ("faculty", 10)}
+NAMES = [*SHAPES, *MULTIPLES]
 
 
 @dataclass(frozen=True)
