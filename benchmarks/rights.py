@@ -9,7 +9,7 @@ import click
 from sqlalchemy import select
 
 from benchmarks.sites import DATABASES, Copy, opened
-from benchmarks.sites.shapes import SHAPES
+from benchmarks.sites.shapes import NAMES
 from courselight.roles import Role
 from courselight.services.privacy import erasure, exports, finding, opting, own_data
 from courselight.store.tables.courses import Membership
@@ -39,7 +39,7 @@ def _drain(chunks: Iterator[bytes]) -> None:
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.argument("name", type=click.Choice(list(SHAPES)))
+@click.argument("name", type=click.Choice(NAMES))
 @click.option("--database", type=click.Choice(DATABASES), default="sqlite", show_default=True)
 @click.option("--skip", multiple=True, help="The name of a row to leave out.")
 def run(folder: Path, name: str, database: str, skip: tuple[str, ...]) -> None:
