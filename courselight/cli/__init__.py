@@ -1,4 +1,7 @@
-"""The `courselight` command."""
+"""The `courselight` command.
+
+A command imports what it needs only when it runs, so that its `--help` answers at once.
+"""
 
 import click
 

@@ -6,9 +6,6 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.services import admins
-from courselight.services.site import open_site
-from courselight.settings import load_settings
 
 
 @click.group("admin")
@@ -21,7 +18,9 @@ def command() -> None:
 @options.data_dir
 def add(name: str, data_dir: Path | None) -> None:
     """Create an admin. The password is asked for, or read from standard input."""
-    site = open_site(load_settings(data_dir=data_dir))
+    from courselight.services import admins
+
+    site = options.site_in(data_dir)
     admin = admins.add_admin(site, name, _ask_password())
     click.echo(f"{admin.username} can now sign in at {site.settings.origin}/admin/")
 
@@ -31,7 +30,9 @@ def add(name: str, data_dir: Path | None) -> None:
 @options.data_dir
 def password(name: str, data_dir: Path | None) -> None:
     """Set an admin's password, end their sessions and lift a lock-out."""
-    admins.set_password(open_site(load_settings(data_dir=data_dir)), name, _ask_password())
+    from courselight.services import admins
+
+    admins.set_password(options.site_in(data_dir), name, _ask_password())
     click.echo("The password is changed.")
 
 

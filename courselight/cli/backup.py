@@ -6,8 +6,6 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.services.backups.saving import back_up
-from courselight.settings import load_settings
 
 
 @click.command("backup")
@@ -21,6 +19,9 @@ from courselight.settings import load_settings
 @options.data_dir
 def command(file: Path, with_secret: bool | None, data_dir: Path | None) -> None:
     """Write everything to FILE, as of one moment. The service may keep running."""
+    from courselight.services.backups.saving import back_up
+    from courselight.settings import load_settings
+
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # leave no partial file
     try:
         manifest = back_up(load_settings(data_dir=data_dir), file, with_secret=with_secret)

@@ -9,16 +9,7 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.cli.address import check_address
-from courselight.cli.supervisor import supervise
 from courselight.clock import system_clock
-from courselight.demo.catalogue import bundle_catalogue, simulated_catalogue
-from courselight.demo.data_folder import demo_folder
-from courselight.demo.installation import ADMIN, new_admin_password
-from courselight.demo.lms_server import running_lms
-from courselight.services.site import open_site
-from courselight.settings import load_settings
-from courselight.tasks.waking import waking_workers
 
 
 @click.command("demo")
@@ -38,6 +29,16 @@ def command(port: int | None, data_dir: Path | None, bundle: Path | None) -> Non
 
     Runs the real service on the port and the LMS beside it, both on loopback only.
     """
+    from courselight.cli.address import check_address
+    from courselight.cli.supervisor import supervise
+    from courselight.demo.catalogue import bundle_catalogue, simulated_catalogue
+    from courselight.demo.data_folder import demo_folder
+    from courselight.demo.installation import new_admin_password
+    from courselight.demo.lms_server import running_lms
+    from courselight.services.site import open_site
+    from courselight.settings import load_settings
+    from courselight.tasks.waking import waking_workers
+
     _forget_real_settings()
     _unwind_when_stopped()
     check_address(load_settings(port=port))
@@ -68,6 +69,8 @@ def _unwind_when_stopped() -> None:
 
 
 def _greet(address: str, tool_url: str, password: str, data_dir: Path | None) -> None:
+    from courselight.demo.installation import ADMIN
+
     data = f"Its data stays in {data_dir}." if data_dir else "Its data is then deleted."
     click.echo(
         f"\nThe demo is ready. Open {click.style(address, bold=True)}\n\n"

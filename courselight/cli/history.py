@@ -5,9 +5,6 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.services.history.bundle_import import import_archive, import_bundle
-from courselight.services.site import open_site
-from courselight.settings import load_settings
 
 
 @click.group("history")
@@ -31,7 +28,9 @@ def import_(bundle: Path, platform_id: int, data_dir: Path | None) -> None:
 
     A course that was imported before is replaced.
     """
-    site = open_site(load_settings(data_dir=data_dir))
+    from courselight.services.history.bundle_import import import_archive, import_bundle
+
+    site = options.site_in(data_dir)
     if bundle.is_dir():
         imported = import_bundle(site, platform_id, bundle, _report)
     else:

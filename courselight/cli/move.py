@@ -5,8 +5,6 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.services.backups.moving import move
-from courselight.settings import load_settings
 
 
 @click.command("move")
@@ -17,6 +15,9 @@ def command(url: str, data_dir: Path | None) -> None:
 
     URL is postgresql://user@host/name, with the password in PGPASSWORD, or sqlite:///path.
     """
+    from courselight.services.backups.moving import move
+    from courselight.settings import load_settings
+
     rows = move(load_settings(data_dir=data_dir), url)
     click.echo(
         f"Copied {rows:,} rows, and left the old database as it was. "

@@ -1,8 +1,12 @@
 """Options that several commands share."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from courselight.services.site import Site
 
 data_dir = click.option(
     "--data-dir",
@@ -10,3 +14,10 @@ data_dir = click.option(
     help="Folder for the database and the secret.  [default: ./courselight-data]",
 )
 port = click.option("--port", type=click.IntRange(1, 65535), help="[default: 8000]")
+
+
+def site_in(data_dir: Path | None, port: int | None = None) -> "Site":
+    from courselight.services.site import open_site
+    from courselight.settings import load_settings
+
+    return open_site(load_settings(data_dir=data_dir, port=port))

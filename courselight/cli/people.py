@@ -6,9 +6,6 @@ import click
 
 from courselight.cli import options
 from courselight.errors import InputError
-from courselight.services.privacy import erasure, exports, finding
-from courselight.services.site import open_site
-from courselight.settings import load_settings
 
 _NUMBER = click.IntRange(1, 2**31 - 1)
 _what = click.argument("what", type=click.Choice(["person", "course"]))
@@ -25,7 +22,9 @@ def command() -> None:
 @options.data_dir
 def find(text: str, data_dir: Path | None) -> None:
     """List people and courses by a name, an email address, a title or an id in the LMS."""
-    found = finding.find(open_site(load_settings(data_dir=data_dir)), text, None)
+    from courselight.services.privacy import finding
+
+    found = finding.find(options.site_in(data_dir), text, None)
     if not (found.people or found.courses):
         raise InputError("No person or course matches that.")
     for person, platform in found.people:
@@ -43,7 +42,9 @@ def find(text: str, data_dir: Path | None) -> None:
 @options.data_dir
 def export(what: str, number: int, out: Path, data_dir: Path | None) -> None:
     """Write all that is held about a person or a course. NUMBER is as `find` shows it."""
-    site = open_site(load_settings(data_dir=data_dir))
+    from courselight.services.privacy import exports
+
+    site = options.site_in(data_dir)
     try:
         out.touch(mode=0o600, exist_ok=False)
     except OSError as error:
@@ -66,7 +67,9 @@ def export(what: str, number: int, out: Path, data_dir: Path | None) -> None:
 @options.data_dir
 def erase(what: str, number: int, yes: bool, data_dir: Path | None) -> None:
     """Erase a person or a course for good. NUMBER is as `find` shows it."""
-    site = open_site(load_settings(data_dir=data_dir))
+    from courselight.services.privacy import erasure, finding
+
+    site = options.site_in(data_dir)
     if what == "person":
         who = finding.person_record(site, number)
         named = _described(who.person.name, who.person.lms_id, who.platform)
@@ -85,7 +88,9 @@ def erase(what: str, number: int, yes: bool, data_dir: Path | None) -> None:
 @options.data_dir
 def lift(erasure_number: int, data_dir: Path | None) -> None:
     """Let an erased person or course be read from the LMS again."""
-    erasure.lift_erasure(open_site(load_settings(data_dir=data_dir)), erasure_number)
+    from courselight.services.privacy import erasure
+
+    erasure.lift_erasure(options.site_in(data_dir), erasure_number)
     click.echo("The erasure is lifted.")
 
 

@@ -6,12 +6,6 @@ import click
 
 from courselight.cli import options
 from courselight.errors import InputError
-from courselight.lti.registration import PlatformDetails
-from courselight.lti.tool_description import ToolUrls
-from courselight.services import platforms
-from courselight.services.lti import checks, invitations, tool_keys
-from courselight.services.site import open_site
-from courselight.settings import load_settings
 
 
 @click.group("platform")
@@ -32,7 +26,11 @@ def command() -> None:
 @options.port
 def add(data_dir: Path | None, port: int | None, **details: str) -> None:
     """Register an LMS by hand. Run it again to add a deployment."""
-    site = open_site(load_settings(data_dir=data_dir, port=port))
+    from courselight.lti.registration import PlatformDetails
+    from courselight.lti.tool_description import ToolUrls
+    from courselight.services import platforms
+
+    site = options.site_in(data_dir, port)
     platform = platforms.register_platform(site, PlatformDetails(**details, sites=()))
     urls = ToolUrls(site.settings.origin)
     click.echo(f"Registered {platform.name} as platform {platform.id}. The LMS needs:")
@@ -46,14 +44,18 @@ def add(data_dir: Path | None, port: int | None, **details: str) -> None:
 @options.port
 def invite(data_dir: Path | None, port: int | None) -> None:
     """Print a one-time link for Dynamic Registration."""
-    click.echo(invitations.invite(open_site(load_settings(data_dir=data_dir, port=port))))
+    from courselight.services.lti import invitations
+
+    click.echo(invitations.invite(options.site_in(data_dir, port)))
 
 
 @command.command("list")
 @options.data_dir
 def list_(data_dir: Path | None) -> None:
     """List the registered LMSs."""
-    for one in platforms.list_platforms(open_site(load_settings(data_dir=data_dir))):
+    from courselight.services import platforms
+
+    for one in platforms.list_platforms(options.site_in(data_dir)):
         platform, state = one.platform, "on" if one.platform.enabled else "off"
         columns = (platform.id, platform.name, platform.issuer, platform.client_id, state)
         click.echo("\t".join(map(str, columns)))
@@ -65,7 +67,10 @@ def list_(data_dir: Path | None) -> None:
 @options.port
 def check(platform_id: int | None, data_dir: Path | None, port: int | None) -> None:
     """Try the connection to one LMS, or to all. The service must be running."""
-    site = open_site(load_settings(data_dir=data_dir, port=port))
+    from courselight.services import platforms
+    from courselight.services.lti import checks
+
+    site = options.site_in(data_dir, port)
     chosen = (
         platforms.list_platforms(site)
         if platform_id is None
@@ -91,5 +96,7 @@ def check(platform_id: int | None, data_dir: Path | None, port: int | None) -> N
 @options.data_dir
 def rotate_keys(leaked: bool, data_dir: Path | None) -> None:
     """Replace the key that Courselight signs with."""
-    tool_keys.rotate_keys(open_site(load_settings(data_dir=data_dir)), leaked=leaked)
+    from courselight.services.lti import tool_keys
+
+    tool_keys.rotate_keys(options.site_in(data_dir), leaked=leaked)
     click.echo("The new key signs " + ("from now on." if leaked else "in an hour."))

@@ -6,12 +6,9 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.cli.address import is_healthy
 from courselight.clock import system_clock
 from courselight.errors import PassingError
-from courselight.services.monitoring.pulses import PARTS, readiness
-from courselight.settings import load_settings
-from courselight.store.database import Database
+from courselight.services.monitoring.parts import PARTS
 
 _EVERY_PART = ("web", "database", *PARTS)
 
@@ -25,6 +22,11 @@ def command(parts: tuple[str, ...], port: int | None, data_dir: Path | None) -> 
 
     `web` is the one on this machine. The others may run on any.
     """
+    from courselight.cli.address import is_healthy
+    from courselight.services.monitoring.pulses import readiness
+    from courselight.settings import load_settings
+    from courselight.store.database import Database
+
     settings, parts = load_settings(port=port, data_dir=data_dir), parts or _EVERY_PART
     with closing(Database(settings.database)) as database:
         up = readiness(database, system_clock())

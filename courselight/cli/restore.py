@@ -1,13 +1,14 @@
 """`courselight restore`"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from courselight.cli import options
-from courselight.services.backups import restoring
-from courselight.services.backups.archive import Manifest
-from courselight.settings import load_settings
+
+if TYPE_CHECKING:
+    from courselight.services.backups.archive import Manifest
 
 
 @click.command("restore")
@@ -21,6 +22,9 @@ from courselight.settings import load_settings
 @options.data_dir
 def command(file: Path, check: bool, exact: bool, data_dir: Path | None) -> None:
     """Fill a new data folder or an empty database from the backup FILE."""
+    from courselight.services.backups import restoring
+    from courselight.settings import load_settings
+
     if check:
         manifest = restoring.check(file)
         secret = "with" if manifest.holds_secret else "without"
@@ -44,7 +48,7 @@ def command(file: Path, check: bool, exact: bool, data_dir: Path | None) -> None
         )
 
 
-def _described(manifest: Manifest) -> str:
+def _described(manifest: "Manifest") -> str:
     return (
         f"{manifest.rows:,} rows as of {manifest.made_at:%Y-%m-%d %H:%M} UTC, "
         f"from version {manifest.version}"

@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from courselight.cli import history, main
+from courselight.cli import main, options
 from tests.support.bundles import TABLES, write_bundle
 from tests.support.factories import make_deployment
 from tests.support.site import sqlite_only
@@ -11,7 +11,7 @@ pytestmark = sqlite_only
 
 @pytest.fixture
 def run(site, tmp_path, monkeypatch):
-    monkeypatch.setattr(history, "open_site", lambda settings: site)
+    monkeypatch.setattr(options, "site_in", lambda data_dir: site)
 
     def run(platform_id, **tables):
         tables = {name: text.replace("2026", "2020") for name, text in (TABLES | tables).items()}

@@ -7,7 +7,8 @@ from pydantic import SecretStr
 from sqlalchemy import text
 from sqlalchemy.exc import DatabaseError
 
-from courselight.services.monitoring.pulses import PARTS, beat
+from courselight.services.monitoring.parts import PARTS
+from courselight.services.monitoring.pulses import beat
 from courselight.services.monitoring.traffic import Tally
 from courselight.web.app import create_app
 from tests.support.factories import make_course

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import click
 import polars as pl
 
 from courselight.adapters.bundle.offerings import read_offerings
@@ -15,18 +14,7 @@ from courselight.analytics.courses.training import train
 from courselight.cli.analyse import output
 
 
-@click.command("courses")
-@click.argument("bundle", type=output.BUNDLE)
-@click.option(
-    "--top", default=10, show_default=True, type=click.IntRange(1, 200), help="Courses a learner."
-)
-@output.out
-def command(bundle: Path, top: int, out: Path) -> None:
-    """Write the courses that each learner may want next, and the reason for each.
-
-    "Now" is the latest enrolment in BUNDLE. A course that is hidden, closed, ended or already
-    taken in any of its runs is never suggested.
-    """
+def run(bundle: Path, top: int, out: Path) -> None:
     output.report(f"Reading {bundle}")
     runs, enrolments = read_offerings(bundle)
     runs = runs.with_columns(offered=pl.col("visible") & pl.col("open"))

@@ -1,6 +1,5 @@
-"""What every analysis shares: its bundle, its progress and its CSV."""
+"""What every analysis shares: its progress and its CSV."""
 
-import os
 from pathlib import Path
 
 import click
@@ -8,28 +7,11 @@ import polars as pl
 
 from courselight.errors import InputError
 
-BUNDLE = click.Path(exists=True, file_okay=False, path_type=Path)
-
 # Text that a spreadsheet would run. Ids such as `-17`, `+4420` or `@ana` can call nothing, and are
 # left alone so that they still match their source.
 _FORMULA = r"^'*\s*(=|[+\-@].*[^\w.@\-])"
 # Where the list separator is a semicolon or a tab, a cell can also begin after one of those.
 _INNER_FORMULA = r'([;\t\r\n])([ "]*[=+\-@])'
-
-
-def _writable(context: click.Context, option: click.Parameter, file: Path) -> Path:
-    if not (file.exists() or (file.parent.is_dir() and os.access(file.parent, os.W_OK))):
-        raise click.BadParameter(f"{file.parent} is not a folder that can be written to.")
-    return file
-
-
-out = click.option(
-    "--out",
-    required=True,
-    type=click.Path(dir_okay=False, writable=True, readable=False, path_type=Path),
-    callback=_writable,
-    help="The CSV file to write.",
-)
 
 
 def report(progress: str) -> None:

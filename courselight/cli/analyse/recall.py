@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-import click
 import polars as pl
 
 from courselight.adapters.bundle.tables import Bundle
@@ -12,31 +11,7 @@ from courselight.analytics.memory.backtest import backtest
 from courselight.cli.analyse import output
 
 
-def _time(context: click.Context, option: click.Parameter, text: str) -> datetime:
-    try:
-        moment = datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise click.BadParameter(f'"{text}" is not like 2030-03-04 or 2030-03-04T09:00Z.') from None
-    return moment
-
-
-@click.command("recall")
-@click.argument("bundle", type=output.BUNDLE)
-@click.option(
-    "--from",
-    "start",
-    required=True,
-    metavar="TIME",
-    callback=_time,
-    help="An ISO 8601 date or time. Without an offset, it is in each course's time zone.",
-)
-@output.out
-def command(bundle: Path, start: datetime, out: Path) -> None:
-    """Write the predicted chance of a right answer, for each answer at or after TIME.
-
-    Each is predicted from earlier answers only, by the memory model as the service would have
-    updated and refitted it. `row` counts from 0 in the answers table of BUNDLE.
-    """
+def run(bundle: Path, start: datetime, out: Path) -> None:
     output.report(f"Reading {bundle}")
     tables = Bundle(bundle)
     answers = tables.table("answers")

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from pathlib import Path
 
-import click
 import polars as pl
 
 from courselight.adapters.bundle.tables import Bundle
@@ -26,15 +25,7 @@ _COLUMNS = pl.Schema(
 )
 
 
-@click.command("styles")
-@click.argument("bundle", type=output.BUNDLE)
-@output.out
-def command(bundle: Path, out: Path) -> None:
-    """Write each learner's leaning on the four Felder-Silverman dimensions, and the reasons.
-
-    A classifier serves a dimension only if it predicts the scores in BUNDLE's styles table better
-    than shuffled ones. Otherwise the leaning describes study habits.
-    """
+def run(bundle: Path, out: Path) -> None:
     output.report(f"Reading {bundle}")
     tables = Bundle(bundle)
     enrolments, events = tables.table("enrolments"), tables.of_students("events")

@@ -6,7 +6,6 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TextIO
 
-import click
 import polars as pl
 
 from courselight.adapters.bundle.tables import read_records
@@ -23,24 +22,7 @@ from courselight.records.course_records import CourseRecords
 from courselight.settings import load_settings
 
 
-@click.command("warnings")
-@click.argument("bundle", type=output.BUNDLE)
-@click.option(
-    "--day", required=True, type=click.IntRange(0, 3650), help="Days since each course's start."
-)
-@click.option("--history", type=output.BUNDLE, help="A bundle of finished courses to adapt to.")
-@click.option(
-    "--dnna",
-    type=click.File("w", encoding="utf-8", atomic=True),
-    help="A JSON file for DNNA's reading of each course: concepts, weeks and credibility.",
-)
-@output.out
-def command(bundle: Path, day: int, history: Path | None, dnna: TextIO | None, out: Path) -> None:
-    """Write each learner's risk of failing or withdrawing, and the reasons for it.
-
-    Covers everyone enrolled DAY days into each course of BUNDLE, from what was known by then.
-    COURSELIGHT_BASE_MODEL names a folder whose model replaces the shipped one.
-    """
+def run(bundle: Path, day: int, history: Path | None, dnna: TextIO | None, out: Path) -> None:
     model = load_base_model(load_settings().base_model)
     output.report(f"Reading {bundle}")
     records = read_records(bundle)

@@ -3,21 +3,17 @@
 import json
 from datetime import datetime, time
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 import click
 
-from courselight.adapters.activity_files import ActivityFile, ReadingOptions, read_activity_file
-from courselight.adapters.activity_upload import (
-    COLUMN,
-    DATE_ORDER,
-    SAME_COURSE,
-    Question,
-    QuestionError,
-)
 from courselight.adapters.saved.dates import ORDERS
 from courselight.errors import InputError
+
+if TYPE_CHECKING:
+    from courselight.adapters.activity_files import ActivityFile
+    from courselight.adapters.activity_upload import Question
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 _SLOW_BYTES = 20 << 20
@@ -39,6 +35,8 @@ def _zone(context: click.Context, option: click.Parameter, name: str) -> ZoneInf
 def _columns(
     context: click.Context, option: click.Parameter, pairs: tuple[str, ...]
 ) -> dict[str, str]:
+    from courselight.adapters.activity_upload import COLUMN
+
     if not all("=" in pair for pair in pairs):
         raise click.BadParameter('write it as FIELD=HEADER, such as time="First seen".')
     return dict((COLUMN + pair).split("=", 1) for pair in pairs)
@@ -89,6 +87,9 @@ def command(
     FILE is Moodle's Logs report (CSV, xlsx, ods or JSON) or Canvas's course activity report.
     The course's dates settle which is the day, the month and the year.
     """
+    from courselight.adapters.activity_files import ReadingOptions, read_activity_file
+    from courselight.adapters.activity_upload import DATE_ORDER, SAME_COURSE, QuestionError
+
     if start and end and end < start:
         raise click.BadParameter("it is before --start.", param_hint="--end")
     options = ReadingOptions(
@@ -112,7 +113,7 @@ def command(
     click.echo(json.dumps(summary, indent=2) if as_json else _in_words(summary))
 
 
-def _summary(file: ActivityFile, zone: ZoneInfo) -> dict[str, Any]:
+def _summary(file: "ActivityFile", zone: ZoneInfo) -> dict[str, Any]:
     times = file.events["time"].sort()
     first, last = (
         times[place].astimezone(zone).isoformat() if times.len() else None for place in (0, -1)
@@ -137,7 +138,9 @@ def _in_words(summary: dict[str, Any]) -> str:
     return "\n".join(filter(None, [*lines, summary["gap"]]))
 
 
-def _how_to_answer(question: Question, *, dated: bool) -> str:
+def _how_to_answer(question: "Question", *, dated: bool) -> str:
+    from courselight.adapters.activity_upload import COLUMN, DATE_ORDER, SAME_COURSE
+
     choice = question.choices[0]
     if choice.key == DATE_ORDER:
         orders = " or ".join(f"{order} ({day})" for order, day in choice.options.items())

@@ -4,11 +4,12 @@ import json
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from courselight.adapters.questions.reading import QuestionFile, read_question_file
+if TYPE_CHECKING:
+    from courselight.adapters.questions.reading import QuestionFile
 
 _PROGRESS_EVERY = 5000  # questions
 
@@ -22,6 +23,8 @@ def command(file: Path, as_json: bool) -> None:
     FILE is Moodle XML, GIFT, Aiken, QTI 1.2 (a Canvas quiz or course export), or the
     spreadsheet template as CSV or xlsx.
     """
+    from courselight.adapters.questions.reading import read_question_file
+
     summary = _summary(read_question_file(file, str(file), _show_progress))
     click.echo(json.dumps(summary, indent=2) if as_json else _in_words(summary))
 
@@ -31,7 +34,7 @@ def _show_progress(done: int, total: int) -> None:
         click.echo(f"Read {done:,} of {total:,} questions", err=True)
 
 
-def _summary(file: QuestionFile) -> dict[str, Any]:
+def _summary(file: "QuestionFile") -> dict[str, Any]:
     return {
         "format": file.format,
         "imported": Counter(question.content.type for question in file.questions),

@@ -9,6 +9,7 @@ from time import sleep
 from sqlalchemy import select
 from sqlalchemy.exc import DatabaseError, SQLAlchemyError
 
+from courselight.services.monitoring.parts import PARTS
 from courselight.services.site import Site
 from courselight.store.database import Database
 from courselight.store.tables.monitoring import Pulse
@@ -16,7 +17,6 @@ from courselight.store.upsert import insert
 
 log = logging.getLogger(__name__)
 
-PARTS = ("scheduler", "broker", "quick-worker", "sync-worker", "analysis-worker", "slow-worker")
 BEAT_SECONDS = 15
 SILENT_AFTER = timedelta(minutes=1)
 
