@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import and_, bindparam, func, select
+from sqlalchemy import and_, bindparam, select, true
 from sqlalchemy.orm import Session
 
 from courselight.roles import Role
@@ -12,6 +12,7 @@ from courselight.services.access import Viewer
 from courselight.services.features import Feature
 from courselight.services.site import Site
 from courselight.services.tokens import hash_token, new_token
+from courselight.store.prepared import Prepared, as_loaded
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.platforms import Deployment, Platform
 from courselight.store.tables.privacy import HAS_OPTED_OUT
@@ -19,10 +20,11 @@ from courselight.store.tables.sessions import DisabledFeature, LaunchSession
 
 SESSION_LIFE = timedelta(hours=21)  # up to 20, WCAG 2.2.1 asks for a warning and an extension
 
-_FIND = (
-    select(Course, Membership, LaunchSession.role, LaunchSession.language, LaunchSession.framed_by)
-    .add_columns(select(func.aggregate_strings(DisabledFeature.feature, " ")).scalar_subquery())
-    .add_columns(HAS_OPTED_OUT)
+_COURSE, _MEMBERSHIP = Course.__table__.columns, Membership.__table__.columns
+# A row for each feature that the admin has switched off, or one if there is none.
+_VISIT = (
+    select(LaunchSession.role, LaunchSession.language, LaunchSession.framed_by, HAS_OPTED_OUT)
+    .add_columns(DisabledFeature.feature, *_COURSE, *_MEMBERSHIP)
     .select_from(LaunchSession)
     .join(Course, Course.id == LaunchSession.course_id)
     .join(Deployment, Deployment.id == Course.deployment_id)
@@ -31,6 +33,7 @@ _FIND = (
         Membership,
         and_(Membership.course_id == Course.id, Membership.person_id == LaunchSession.person_id),
     )
+    .outerjoin(DisabledFeature, true())
     .where(
         LaunchSession.token_hash == bindparam("token_hash"),
         LaunchSession.course_id == bindparam("course_id"),
@@ -40,6 +43,7 @@ _FIND = (
         Platform.enabled,
     )
 )
+_FIND = Prepared(lambda _dialect: _VISIT)
 
 
 @dataclass(frozen=True)
@@ -76,12 +80,14 @@ def open_session(
 
 def find_visit(site: Site, token: str, course_id: int) -> Visit | None:
     wanted = {"token_hash": hash_token(token), "course_id": course_id, "now": site.now()}
-    with site.database.read() as session:
-        row = session.execute(_FIND, wanted).first()
-    if row is None:
+    with site.database.engine.connect() as connection:
+        rows = _FIND.rows(connection, wanted)
+    if not rows:
         return None
-    course, membership, launched_as, language, framed_by, disabled, opted_out = row
+    launched_as, language, framed_by, opted_out, _feature, *columns = rows[0]
+    course = as_loaded(Course, columns[: len(_COURSE)])
+    membership = as_loaded(Membership, columns[len(_COURSE) :])
     # Staff rights follow the roster at once; a teacher who switched role stays a student.
     role = Role.STUDENT if launched_as is Role.STUDENT else membership.role
-    features = frozenset(Feature).difference(course.features_off, (disabled or "").split())
+    features = frozenset(Feature).difference(course.features_off, (row.feature for row in rows))
     return Visit(Viewer(course, membership, role, features, opted_out), language, framed_by)

@@ -4,12 +4,17 @@ SQLAlchemy's own caching still spends several times as long on each as the datab
 """
 
 from collections import namedtuple
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Dialect
+from sqlalchemy.orm import class_mapper, make_transient_to_detached
 from sqlalchemy.sql.compiler import SQLCompiler
+
+from courselight.store.tables.base import Base
+
+Row = TypeVar("Row", bound=Base)
 
 
 class Prepared:
@@ -28,6 +33,14 @@ class Prepared:
         with closing(connection.connection.cursor()) as cursor:
             cursor.execute(compiled.sql, compiled.parameters(values))
             return compiled.read(cursor) if cursor.description else []
+
+
+def as_loaded(table: type[Row], values: Iterable[Any]) -> Row:
+    """From the values of all its columns, the object that a closed session would have left."""
+    row: Row = class_mapper(table).class_manager.new_instance()
+    vars(row).update(zip(table.__table__.columns.keys(), values, strict=True))
+    make_transient_to_detached(row)
+    return row
 
 
 class _Compiled:
