@@ -1,5 +1,7 @@
 """Searches for people. URLs get into logs and histories, so a name is posted and then sealed."""
 
+from typing import Any
+
 from flask import redirect, request, url_for
 from werkzeug import Response
 
@@ -11,9 +13,11 @@ from courselight.web.guards import current_site
 _LONGEST = 200
 
 
-def redirect_to_results(endpoint: str) -> Response:
+def redirect_to_results(endpoint: str, **values: Any) -> Response:
     words = cleaned(request.form.get("search", "")).strip()[:_LONGEST]
-    return redirect(url_for(endpoint, found=_vault().encrypt(words) if words else None), 303)
+    return redirect(
+        url_for(endpoint, found=_vault().encrypt(words) if words else None, **values), 303
+    )
 
 
 def searched_words() -> str:

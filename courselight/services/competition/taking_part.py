@@ -7,14 +7,13 @@ from sqlalchemy.orm import Session
 
 from courselight.errors import InputError
 from courselight.i18n import _
-from courselight.practice.quizzes.drawing import spread
 from courselight.practice.quizzes.modes import Mode
 from courselight.practice.quizzes.nicknames import draw_nickname
 from courselight.services.access import Viewer
 from courselight.services.practice.settings import practice_settings
 from courselight.services.questions.bank import usable_questions
 from courselight.services.quizzes.attempts import own_attempts
-from courselight.services.quizzes.catalogue import offered
+from courselight.services.quizzes.catalogue import drawn_evenly
 from courselight.services.quizzes.starting import begin, find_running
 from courselight.services.site import Site
 from courselight.store.tables.competition import Competitor
@@ -51,7 +50,7 @@ def start_round(site: Site, viewer: Viewer) -> int:
             raise InputError(_("Join the competition first."))
         if running := find_running(session, viewer, Mode.COMPETITION):
             return running
-        questions = spread(offered(session, unplayed(site, viewer)), ROUND_LENGTH, SystemRandom())
+        questions = drawn_evenly(session, unplayed(site, viewer), ROUND_LENGTH)
         return begin(session, viewer, Mode.COMPETITION, questions, site.now()).id
 
 

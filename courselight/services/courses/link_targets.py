@@ -11,7 +11,7 @@ from courselight.services.features import Feature
 from courselight.services.practice.settings import practice_settings
 from courselight.services.questions.bank import list_topics
 from courselight.services.quizzes.catalogue import list_quizzes, sees_unreleased
-from courselight.services.quizzes.disclosure import is_anonymous
+from courselight.services.quizzes.disclosure import is_anonymous_under
 from courselight.store.tables.quizzes import Quiz
 
 HOME = "home"
@@ -44,7 +44,8 @@ def link_choices(session: Session, viewer: Viewer, now: datetime) -> list[LinkCh
     choices = [LinkChoice(HOME, "Courselight")]
     if Feature.PRACTICE not in viewer.features:
         return choices
-    rule = None if practice_settings(session, viewer.course.id).anonymous else _(PRACTICE_RULE)
+    settings = practice_settings(session, viewer.course.id)
+    rule = None if settings.anonymous else _(PRACTICE_RULE)
     choices.append(LinkChoice(PRACTICE, _("Practice: all topics"), rule))
     choices += [
         LinkChoice(f"{PRACTICE}/{topic.key}", _("Practice: %s") % topic.title, rule)
@@ -55,7 +56,7 @@ def link_choices(session: Session, viewer: Viewer, now: datetime) -> list[LinkCh
         LinkChoice(
             quiz_target(quiz),
             (_("Exam: %s") if quiz.is_exam else _("Exercise: %s")) % quiz.title,
-            None if is_anonymous(session, quiz) else quiz_rule(quiz),
+            None if is_anonymous_under(settings, quiz) else quiz_rule(quiz),
         )
         for quiz in list_quizzes(session, viewer)
     ]

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from random import SystemRandom
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
-from courselight.practice.quizzes.drawing import Offered
+from courselight.practice.quizzes.drawing import Offered, spread
 from courselight.services.access import Permission, Viewer
 from courselight.services.questions.bank import usable_questions
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
@@ -48,6 +49,14 @@ def offered(session: Session, scope: ColumnElement[bool]) -> list[Offered]:
         .order_by(Topic.id, Question.id)
     )
     return [Offered(*row) for row in rows]
+
+
+def drawn_evenly(session: Session, scope: ColumnElement[bool], length: int) -> list[Offered]:
+    """At random, and spread over the topics. No topic can give more than `length`."""
+    place = func.row_number().over(partition_by=Question.topic_id, order_by=func.random())
+    shuffled = select(Question.id, place.label("place")).where(scope).subquery()
+    enough = select(shuffled.c.id).where(shuffled.c.place <= length)
+    return spread(offered(session, Question.id.in_(enough)), length, SystemRandom())
 
 
 def offered_to(session: Session, quiz: Quiz, now: datetime) -> list[Offered]:

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy.orm import Session
 
 from courselight.practice.quizzes.terms import is_over
-from courselight.services.practice.settings import practice_settings
+from courselight.services.practice.settings import PracticeSettings, practice_settings
 from courselight.store.tables.quizzes import Quiz
 
 
@@ -32,4 +32,8 @@ def released(quiz: Quiz, now: datetime) -> Released:
 
 
 def is_anonymous(session: Session, quiz: Quiz) -> bool:
-    return not quiz.named and practice_settings(session, quiz.course_id).anonymous
+    return is_anonymous_under(practice_settings(session, quiz.course_id), quiz)
+
+
+def is_anonymous_under(settings: PracticeSettings, quiz: Quiz) -> bool:
+    return settings.anonymous and not quiz.named

@@ -1,6 +1,5 @@
 """Writing, releasing and removing exercises and exams."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select
@@ -11,46 +10,14 @@ from courselight.i18n import _, ngettext
 from courselight.practice.quizzes.modes import Mode
 from courselight.practice.quizzes.plan import MOST_QUESTIONS, Plan
 from courselight.services.access import Permission, Viewer
-from courselight.services.questions.bank import in_bank, new_key
+from courselight.services.questions.bank import new_key
 from courselight.services.quizzes.catalogue import find_exam, find_quiz, offered_to
 from courselight.services.quizzes.scores import queue_grades
 from courselight.services.quizzes.timing import reschedule
 from courselight.services.site import Site
-from courselight.store.tables.questions import Question, Topic
 from courselight.store.tables.quizzes import Attempt, Quiz
 
 _OF_AN_EXERCISE = {"title", "instructions", "published", "question_keys", "shuffle"}
-
-
-@dataclass(frozen=True)
-class Pick:
-    key: str
-    excerpt: str
-    draft: bool
-    exam_only: bool
-
-
-@dataclass(frozen=True)
-class Shelf:
-    topic: Topic
-    questions: list[Pick]
-
-
-def shelves(session: Session, viewer: Viewer) -> list[Shelf]:
-    """The bank to choose from, topic by topic."""
-    viewer.require(Permission.EDIT_QUESTIONS)
-    topics = session.scalars(select(Topic).filter_by(course_id=viewer.course.id).order_by(Topic.id))
-    found = {topic.id: Shelf(topic, []) for topic in topics}
-    questions = session.execute(
-        select(
-            Question.topic_id, Question.key, Question.excerpt, Question.draft, Question.exam_only
-        )
-        .where(in_bank(viewer.course.id), Question.topic_id.in_(found))
-        .order_by(Question.id)
-    )
-    for topic_id, key, excerpt, draft, exam_only in questions:
-        found[topic_id].questions.append(Pick(key, excerpt, draft, exam_only))
-    return [shelf for shelf in found.values() if shelf.questions]
 
 
 def add_quiz(site: Site, viewer: Viewer, mode: Mode, plan: Plan) -> str:

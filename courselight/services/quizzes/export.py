@@ -2,19 +2,16 @@
 
 from datetime import datetime
 
-from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.services.access import Viewer
-from courselight.services.quizzes.results import results_of
+from courselight.services.quizzes.results import named_results
 from courselight.services.site import Site
 from courselight.services.spreadsheets import as_text, csv_file
 from courselight.store.tables.quizzes import Attempt
 
 
 def export_results(site: Site, viewer: Viewer, key: str) -> bytes:
-    students = results_of(site, viewer, key).students
-    if students is None:
-        raise NotFoundError(_("These results are anonymous, so there is no list of students."))
+    students = named_results(site, viewer, key)
 
     def local(moment: datetime | None) -> str:
         return f"{moment.astimezone(viewer.course.zone):%Y-%m-%d %H:%M:%S}" if moment else ""

@@ -1,8 +1,8 @@
 """More time, more attempts or a later close for named students."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from courselight.errors import InputError
@@ -17,15 +17,26 @@ from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.quizzes import Extension, Quiz
 
 
-def class_list(session: Session, viewer: Viewer) -> Sequence[Person]:
-    people = select(Person).join(Membership).where(visible_students(session, viewer))
-    return sorted(session.scalars(people), key=lambda person: (person.name or "").casefold())
+class Student(NamedTuple):
+    id: int
+    name: str | None
+    lms_id: str
 
 
-def list_extensions(session: Session, viewer: Viewer, quiz: Quiz) -> list[tuple[Person, Extension]]:
+def class_list(session: Session, viewer: Viewer, *only: ColumnElement[bool]) -> list[Student]:
+    people = select(Person.id, Person.name, Person.lms_id).join(Membership)
+    found = session.connection().execute(people.where(visible_students(session, viewer), *only))
+    return sorted(
+        map(Student._make, found.all()), key=lambda one: ((one.name or "").casefold(), one.id)
+    )
+
+
+def list_extensions(
+    session: Session, viewer: Viewer, quiz: Quiz
+) -> list[tuple[Student, Extension]]:
     extensions = session.scalars(select(Extension).filter_by(quiz_id=quiz.id))
     given = {extension.person_id: extension for extension in extensions}
-    return [(one, given[one.id]) for one in class_list(session, viewer) if one.id in given]
+    return [(one, given[one.id]) for one in class_list(session, viewer, Person.id.in_(given))]
 
 
 def set_extension(

@@ -1,5 +1,6 @@
 """Where someone stands with each quiz."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -15,10 +16,10 @@ from courselight.services.quizzes.attempts import own_attempts
 from courselight.services.quizzes.catalogue import find_quiz, list_quizzes
 from courselight.services.quizzes.closing import close_own_overdue
 from courselight.services.quizzes.outcomes import released_to
-from courselight.services.quizzes.timing import terms_for
+from courselight.services.quizzes.timing import terms_with
 from courselight.services.site import Site
 from courselight.store.tables.questions import Question, Topic
-from courselight.store.tables.quizzes import Attempt, Quiz
+from courselight.store.tables.quizzes import Attempt, Extension, Quiz
 
 _RECENT_SELF_TESTS = 5
 
@@ -67,7 +68,7 @@ def overview(site: Site, viewer: Viewer) -> Overview:
     close_own_overdue(site, viewer)
     with site.database.read() as session:
         return Overview(
-            [_standing(site, session, viewer, quiz) for quiz in list_quizzes(session, viewer)],
+            _standings(site, session, viewer, list_quizzes(session, viewer)),
             practice_settings(session, viewer.course.id).competition,
         )
 
@@ -75,7 +76,7 @@ def overview(site: Site, viewer: Viewer) -> Overview:
 def standing_with(site: Site, viewer: Viewer, key: str) -> Standing:
     close_own_overdue(site, viewer)
     with site.database.read() as session:
-        return _standing(site, session, viewer, find_quiz(session, viewer, key))
+        return _standings(site, session, viewer, [find_quiz(session, viewer, key)])[0]
 
 
 def self_tests(site: Site, viewer: Viewer) -> SelfTests:
@@ -93,12 +94,22 @@ def self_tests(site: Site, viewer: Viewer) -> SelfTests:
     return SelfTests(on_offer, _running_id(recent), _past(recent, scored=True))
 
 
-def _standing(site: Site, session: Session, viewer: Viewer, quiz: Quiz) -> Standing:
-    attempts = list(session.scalars(own_attempts(viewer).filter_by(quiz_id=quiz.id)))
-    terms = terms_for(session, viewer, quiz)
-    past = _past(attempts, scored=released_to(site, viewer, quiz).score)
-    barrier = terms.barrier(site.now(), len(attempts))
-    return Standing(quiz, terms, barrier, _running_id(attempts), past)
+def _standings(
+    site: Site, session: Session, viewer: Viewer, quizzes: Sequence[Quiz]
+) -> list[Standing]:
+    ids = [quiz.id for quiz in quizzes]
+    made = session.scalars(own_attempts(viewer).where(Attempt.quiz_id.in_(ids))).all()
+    given = session.scalars(select(Extension).filter_by(person_id=viewer.person_id))
+    extensions = {extension.quiz_id: extension for extension in given}
+
+    def standing(quiz: Quiz) -> Standing:
+        attempts = [attempt for attempt in made if attempt.quiz_id == quiz.id]
+        terms = terms_with(extensions.get(quiz.id), viewer, quiz)
+        past = _past(attempts, scored=released_to(site, viewer, quiz).score)
+        barrier = terms.barrier(site.now(), len(attempts))
+        return Standing(quiz, terms, barrier, _running_id(attempts), past)
+
+    return [standing(quiz) for quiz in quizzes]
 
 
 def _running_id(attempts: list[Attempt]) -> int | None:

@@ -5,25 +5,26 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from random import SystemRandom
 
-from sqlalchemy import insert, select
+from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from courselight.errors import InputError
 from courselight.i18n import N_, _
-from courselight.practice.quizzes.drawing import Offered, spread
+from courselight.practice.quizzes.drawing import Offered
 from courselight.practice.quizzes.modes import Mode
 from courselight.practice.quizzes.plan import MOST_QUESTIONS
 from courselight.practice.quizzes.terms import Barrier
 from courselight.services.access import Viewer
 from courselight.services.practice.memories import lock_student
+from courselight.services.practice.topics import topic_titles
 from courselight.services.questions.bank import usable_questions
 from courselight.services.quizzes.attempts import own_attempts
-from courselight.services.quizzes.catalogue import find_quiz, offered, offered_to
+from courselight.services.quizzes.catalogue import drawn_evenly, find_quiz, offered_to
 from courselight.services.quizzes.closing import close_own_overdue
 from courselight.services.quizzes.disclosure import is_anonymous
 from courselight.services.quizzes.timing import is_trying_out, terms_for
 from courselight.services.site import Site
-from courselight.store.tables.questions import Topic
+from courselight.store.tables.questions import Question
 from courselight.store.tables.quizzes import Attempt, AttemptQuestion, Quiz
 
 BARRIERS = {
@@ -59,10 +60,9 @@ def start_self_test(site: Site, viewer: Viewer, topic_keys: Collection[str], len
         raise InputError(_("A self-test has from 1 to %d questions.") % MOST_QUESTIONS)
     now, wanted = site.now(), set(topic_keys)
     with site.database.read() as session:
-        topics = session.scalars(select(Topic.key).filter_by(course_id=viewer.course.id))
-        chosen = Topic.key.in_(wanted.intersection(topics))
-        pool = offered(session, usable_questions(viewer.course.id, now) & chosen)
-    questions = spread(pool, length, SystemRandom())
+        topics = topic_titles(session, viewer.course.id)
+        chosen = Question.topic_id.in_([topic.id for topic in topics if topic.key in wanted])
+        questions = drawn_evenly(session, usable_questions(viewer.course.id, now) & chosen, length)
     with site.database.write() as session:
         running = find_running(session, viewer, Mode.SELF_TEST)
         return running or begin(session, viewer, Mode.SELF_TEST, questions, now).id

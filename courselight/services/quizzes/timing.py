@@ -16,12 +16,15 @@ def is_trying_out(viewer: Viewer) -> bool:
 
 
 def terms_for(session: Session, viewer: Viewer, quiz: Quiz) -> Terms:
+    return terms_with(session.get(Extension, (quiz.id, viewer.person_id)), viewer, quiz)
+
+
+def terms_with(extension: Extension | None, viewer: Viewer, quiz: Quiz) -> Terms:
     """Staff may try an exam at any time. Student View keeps to the window, but may repeat."""
     if sees_unreleased(viewer):
         return Terms(minutes=quiz.minutes)
     if is_trying_out(viewer):
         return Terms(quiz.opens_at, quiz.closes_at, quiz.minutes)
-    extension = session.get(Extension, (quiz.id, viewer.person_id))
     return extension.applied_to(quiz.terms) if extension else quiz.terms
 
 

@@ -6,6 +6,7 @@ import pytest
 from courselight.errors import NotFoundError
 from courselight.practice.quizzes.plan import Allowance
 from courselight.roles import Role
+from courselight.services import paging
 from courselight.services.questions.copying import copy_bank
 from courselight.services.quizzes.copying import copy_quizzes
 from courselight.services.quizzes.editing import change_quiz, set_released
@@ -37,11 +38,23 @@ def test_staff_see_their_own_students_and_no_trial(site, room):
         ("Prompt Sealed 2", 0.5),
         ("Prompt Sealed 1", 1),
     ]
-    assert [student.person.id for student in part.students] == [ours.person_id]
+    assert [student.person.id for student in part.students.rows] == [ours.person_id]
     with pytest.raises(NotFoundError):
         student_outcome(site, assistant, key, hidden)
     with pytest.raises(NotFoundError):
         set_extension(site, assistant, key, theirs.person_id, Allowance(minutes=5))
+
+
+def test_a_page_or_a_search_shows_some_students_beside_the_figures_of_all(site, room, monkeypatch):
+    monkeypatch.setattr(paging, "STUDENTS_A_PAGE", 2)
+    key = room.exam()
+    for name, answers in (("Émile Roy", [RIGHT, RIGHT]), ("ada", [RIGHT]), ("Bo", [WRONG])):
+        room.sit(room.person(name=name), key, *answers)
+    first, found = results_of(site, room.teacher, key), results_of(site, room.teacher, key, "emile")
+    assert [one.person.name for one in first.students.rows] == ["ada", "Bo"]
+    assert found.students.rows[0].best.share == 1
+    assert found.students.total == 1
+    assert (first.finishers, first.mean) == (found.finishers, found.mean) == (3, 0.5)
 
 
 def test_in_the_csv_text_stays_text(site, room):
@@ -71,7 +84,7 @@ def test_in_an_anonymous_course_no_name_or_grade_comes_out_even_later(site, room
     told = room.person()
     room.sit(told, key, RIGHT, RIGHT)
     named = results_of(site, room.teacher, key)
-    assert [one.person.id for one in named.students if one.attempts] == [told.person_id]
+    assert [one.person.id for one in named.students.rows if one.attempts] == [told.person_id]
     assert (named.mean, gradebook(site)) == (1, {told.person_id: 100})
     with pytest.raises(NotFoundError):
         student_outcome(site, room.teacher, key, attempts[0])

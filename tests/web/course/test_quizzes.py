@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from courselight.services.competition.taking_part import join
+from courselight.services.quizzes import shelves
 from courselight.services.quizzes.starting import start_quiz
 from courselight.store.tables.quizzes import Attempt, Quiz
 from tests.support.clients import client_of, page_of, text_of
@@ -70,6 +71,23 @@ def test_an_exam_is_written_in_the_courses_zone_and_a_mistake_loses_nothing(site
     [quiz] = rows(site, Quiz)
     assert quiz.opens_at == datetime(2040, 7, 1, 7, tzinfo=UTC)
     assert filled_in(page_of(visit(room.teacher, f"quizzes/{quiz.key}/edit")).form) == form
+
+
+def test_a_large_bank_is_browsed_by_topic_and_no_tick_is_lost(site, room, visit, monkeypatch):
+    monkeypatch.setattr(shelves, "MOST_LISTED", 3)
+    cells, genes = room.stock(2), room.stock(2, "Genes")
+
+    def listed(page):
+        return [box["value"] for box in page.select("[name=question_keys]")]
+
+    first = page_of(visit(room.teacher, "quizzes/new/exercise"))
+    assert listed(first) == []
+    form = {"title": ["Quiz"], "question_keys": cells[:1]}
+    browsing = {"browse": first.select("[name=browse]")[-1]["value"]}
+    second = page_of(visit(room.teacher, "quizzes/new/exercise", form | browsing))
+    assert listed(second) == [cells[0], *genes]
+    assert filled_in(second.form) == form
+    assert rows(site, Quiz) == []
 
 
 @pytest.mark.parametrize(

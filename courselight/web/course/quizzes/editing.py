@@ -1,6 +1,7 @@
 """Writing an exercise or exam."""
 
 from datetime import datetime
+from typing import Any
 
 from flask import render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -14,6 +15,7 @@ from courselight.services.access import Viewer
 from courselight.services.practice.settings import practice_settings
 from courselight.services.quizzes import editing
 from courselight.services.quizzes.catalogue import find_quiz
+from courselight.services.quizzes.shelves import shelves
 from courselight.services.site import Site
 from courselight.store.tables.quizzes import Quiz
 from courselight.text import cleaned
@@ -22,6 +24,7 @@ from courselight.web.forms import read_form
 from courselight.web.notices import redirect_with_notice
 
 _DRAW = "draw-"  # and a topic's key
+_BROWSE = "browse"  # a button that lists a topic's questions, and saves nothing
 
 
 @blueprint.route("/new/<any(exam, exercise):kind>", methods=["GET", "POST"])
@@ -30,6 +33,8 @@ def new(site: Site, viewer: Viewer, kind: str) -> ResponseReturnValue:
     mode = Mode(kind)
     if request.method != "POST":
         return _editor(site, viewer, mode, _fields(viewer, Plan.model_construct(title="")))
+    if _BROWSE in request.form:
+        return _editor(site, viewer, mode, request.form)
     try:
         key = editing.add_quiz(site, viewer, mode, _read_plan())
     except InputError as error:
@@ -45,6 +50,8 @@ def edit(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
     if request.method != "POST":
         plan = Plan.model_validate(quiz, from_attributes=True)
         return _editor(site, viewer, quiz.mode, _fields(viewer, plan), quiz)
+    if _BROWSE in request.form:
+        return _editor(site, viewer, quiz.mode, request.form, quiz)
     try:
         editing.change_quiz(site, viewer, key, _read_plan())
     except InputError as error:
@@ -84,10 +91,11 @@ def _editor(
     site: Site,
     viewer: Viewer,
     mode: Mode,
-    values: object,
+    values: MultiDict[str, Any],
     quiz: Quiz | None = None,
     problem: str = "",
 ) -> str:
+    picked, browsed = map(cleaned, values.getlist("question_keys")), values.get(_BROWSE, "")
     with site.database.read() as session:
         return render_template(
             "quizzes/edit.html",
@@ -95,7 +103,7 @@ def _editor(
             quiz=quiz,
             values=values,
             problem=problem,
-            shelves=editing.shelves(session, viewer),
+            shelves=shelves(session, viewer, set(picked), cleaned(browsed)),
             taken=quiz and editing.was_taken(session, quiz),
             anonymous=practice_settings(session, viewer.course.id).anonymous,
         )

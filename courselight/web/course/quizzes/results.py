@@ -18,9 +18,10 @@ from courselight.services.quizzes.results import results_of, student_outcome
 from courselight.services.site import Site
 from courselight.store.tables.looks import Act
 from courselight.web.course.quizzes.area import blueprint, for_instructors, for_markers
-from courselight.web.forms import RowId, read_form
+from courselight.web.forms import RowId, asked_page, read_form
 from courselight.web.guards import shows
 from courselight.web.notices import redirect_with_notice
+from courselight.web.searches import redirect_to_results, searched_words
 
 
 class Student(BaseModel):
@@ -32,7 +33,15 @@ class Student(BaseModel):
 @for_markers
 @shows(Act.QUIZ_RESULTS)
 def class_results(site: Site, viewer: Viewer, key: str) -> str:
-    return render_template("quizzes/results.html", results=results_of(site, viewer, key))
+    search = searched_words()
+    results = results_of(site, viewer, key, search, asked_page())
+    return render_template("quizzes/results.html", results=results, search=search)
+
+
+@blueprint.post("/<key>/results")
+@for_markers
+def find_result(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
+    return redirect_to_results(".class_results", key=key)
 
 
 @blueprint.get("/<key>/results.csv")
