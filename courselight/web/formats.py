@@ -1,12 +1,17 @@
 """Template filters for times and numbers, in the viewer's language and the course's zone."""
 
 from datetime import UTC, date, datetime, tzinfo
+from functools import lru_cache
 
 from babel import dates, numbers
 from flask import g
 
 from courselight.i18n import _, current_locale
 from courselight.web.guards import current_site
+
+# A page with charts shows hundreds of numbers, and mostly the same ones.
+_decimal = lru_cache(4096, typed=True)(numbers.format_decimal)
+_percent = lru_cache(1024, typed=True)(numbers.format_percent)
 
 
 def day(when: date, pattern: str = "medium") -> str:
@@ -29,11 +34,11 @@ def relative(when: datetime) -> str:
 
 
 def number(value: float) -> str:
-    return numbers.format_decimal(value, locale=current_locale())
+    return _decimal(value, locale=current_locale())
 
 
 def percent(share: float) -> str:
-    return numbers.format_percent(share, locale=current_locale())
+    return _percent(share, locale=current_locale())
 
 
 def _zone() -> tzinfo:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import partial
 
 from sqlalchemy import Select, func, or_, select
 from sqlalchemy.orm import Session, joinedload
@@ -54,7 +53,8 @@ def past_terms(site: Site, search: str = "", page: int = 1) -> Paged[PastTerm]:
     with_platform = joinedload(Course.deployment).joinedload(Deployment.platform)
     with site.database.read() as session:
         listed = _listed(session, search).options(with_platform)
-        return page_of_query(session, listed, page, partial(_term, session))
+        found: Paged[Course] = page_of_query(session, listed, page)
+        return Paged(_terms(session, found.rows), found.number, found.pages, found.total)
 
 
 def selected_courses(site: Site, course_ids: Collection[int] | None, search: str) -> list[Course]:
@@ -103,22 +103,23 @@ def _listed(session: Session, search: str) -> Select[Course]:
     )
 
 
-def _term(session: Session, course: Course) -> PastTerm:
-    outcomes = session.execute(
-        select(Membership.outcome, func.count())
-        .where(Membership.course_id == course.id, IS_ANALYSED)
-        .group_by(Membership.outcome)
+def _terms(session: Session, courses: list[Course]) -> list[PastTerm]:
+    ids = [course.id for course in courses]
+    outcomes: dict[int, Counter[str | None]] = {course_id: Counter() for course_id in ids}
+    for course_id, outcome, count in session.execute(
+        select(Membership.course_id, Membership.outcome, func.count())
+        .where(Membership.course_id.in_(ids), IS_ANALYSED)
+        .group_by(Membership.course_id, Membership.outcome)
+    ):
+        outcomes[course_id][outcome] = count
+    latest = (
+        select(func.max(Job.id))
+        .where(Job.course_id.in_(ids), Job.kind.in_(("import_past_course", "remove_past_course")))
+        .group_by(Job.course_id)
+        .correlate(None)
     )
-    job = session.scalar(
-        select(Job)
-        .filter_by(course_id=course.id)
-        .where(Job.kind.in_(("import_past_course", "remove_past_course")))
-        .order_by(Job.id.desc())
-        .limit(1)
-    )
-    return PastTerm(
-        course,
-        session.get(PastCourse, course.id),
-        Counter(dict(outcomes.all())),
-        job if job and job.state is not JobState.DONE else None,
-    )
+    unfinished = select(Job).where(Job.id.in_(latest), Job.state != JobState.DONE)
+    jobs = {job.course_id: job for job in session.scalars(unfinished)}
+    imported = session.scalars(select(PastCourse).where(PastCourse.course_id.in_(ids)))
+    pasts = {past.course_id: past for past in imported}
+    return [PastTerm(one, pasts.get(one.id), outcomes[one.id], jobs.get(one.id)) for one in courses]

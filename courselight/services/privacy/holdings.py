@@ -63,12 +63,11 @@ class Holding:
 
 def holdings_of_person(records: Sequence[Person], course_id: int | None = None) -> list[Holding]:
     """A course narrows them to that one, and to what belongs to none."""
+    named = [named_by_lms_id(person) for person in records]
 
     def which(table: Table) -> ColumnElement[bool] | None:
         theirs = of_people(table, [person.id for person in records])
-        if by_lms_id := [
-            one[table.name] for one in map(named_by_lms_id, records) if table.name in one
-        ]:
+        if by_lms_id := [one[table.name] for one in named if table.name in one]:
             theirs = or_(*by_lms_id)
         here = of_course(table, course_id) if course_id else None
         return theirs if theirs is None or here is None else and_(theirs, here)

@@ -1,7 +1,7 @@
 """A course's bank as Moodle XML."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,14 +13,18 @@ from courselight.adapters.questions.reading import FileQuestion
 from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.practice.markdown import to_plain
+from courselight.practice.questions.content import Content, read_content
 from courselight.practice.questions.pictures import Picture
 from courselight.services.access import Permission, Viewer
-from courselight.services.questions.bank import TopicListing, list_topics
-from courselight.services.questions.saving import Entry, read_entries
+from courselight.services.questions.bank import TopicListing, in_bank, list_topics
+from courselight.services.questions.saving import read_entries
 from courselight.services.site import Site
+from courselight.store.batches import batches
 from courselight.store.tables.images import Image
+from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
 
 _LONGEST_NAME = 80
+_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -31,40 +35,54 @@ class ExportPreview:
 
 
 def preview_export(site: Site, viewer: Viewer) -> ExportPreview:
-    topics, entries = _bank(site, viewer)
-    preview = ExportPreview(
-        [topic for topic in topics if topic.question_count], defaultdict(list), defaultdict(list)
+    viewer.require(Permission.EDIT_QUESTIONS)
+    bank = (
+        select(Question.name, QuestionVersion.content)
+        .join(QuestionVersion, IS_CURRENT_VERSION)
+        .where(in_bank(viewer.course.id))
+        .order_by(Question.topic_id, Question.id)
     )
-    for entry in entries:
-        if reason := obstacle(entry.content):
-            preview.left_out[reason].append(_name(entry))
-        elif reason := difference(entry.content):
-            preview.different[reason].append(_name(entry))
+    with site.database.read() as session:
+        topics = [one for one in list_topics(session, viewer.course.id) if one.question_count]
+        preview = ExportPreview(topics, defaultdict(list), defaultdict(list))
+        for name, stored in session.connection().execute(
+            bank.execution_options(yield_per=_AT_ONCE)
+        ):
+            content = read_content(stored)
+            if reason := obstacle(content):
+                preview.left_out[reason].append(name or _beginning(content))
+            elif reason := difference(content):
+                preview.different[reason].append(name or _beginning(content))
     return preview
 
 
 def export_questions(site: Site, viewer: Viewer, topic_key: str = "") -> Iterator[bytes]:
     """One topic, or all."""
-    topics, entries = _bank(site, viewer)
-    titles = {topic.title for topic in topics if topic_key in ("", topic.key)}
-    if topic_key and not titles:
-        raise NotFoundError(_("There is no such topic in this course."))
-    questions = (
-        FileQuestion(entry.content, entry.details, entry.topic, key=entry.key)
-        for entry in entries
-        if entry.topic in titles
-    )
-    return write_moodle_xml(questions, partial(_picture, site, viewer.course.id))
-
-
-def _bank(site: Site, viewer: Viewer) -> tuple[list[TopicListing], list[Entry]]:
     viewer.require(Permission.EDIT_QUESTIONS)
+    course_id = viewer.course.id
+    wanted = select(Question.id).where(in_bank(course_id)).order_by(Question.topic_id, Question.id)
     with site.database.read() as session:
-        return list_topics(session, viewer.course.id), read_entries(session, viewer.course.id)
+        if topic_key:
+            topic_id = session.scalar(
+                select(Topic.id).filter_by(course_id=course_id, key=topic_key)
+            )
+            if topic_id is None:
+                raise NotFoundError(_("There is no such topic in this course."))
+            wanted = wanted.filter_by(topic_id=topic_id)
+        ids = session.scalars(wanted).all()
+    return write_moodle_xml(_questions(site, course_id, ids), partial(_picture, site, course_id))
 
 
-def _name(entry: Entry) -> str:
-    return entry.details.name or to_plain(entry.content.stem)[:_LONGEST_NAME]
+def _questions(site: Site, course_id: int, ids: Sequence[int]) -> Iterator[FileQuestion]:
+    """Some at a time, so that a large bank takes no more memory than a small one."""
+    for batch in batches(ids, _AT_ONCE):
+        with site.database.read() as session:
+            some = read_entries(session, course_id, Question.id.in_(batch))
+        yield from (FileQuestion(one.content, one.details, one.topic, key=one.key) for one in some)
+
+
+def _beginning(content: Content) -> str:
+    return to_plain(content.stem)[:_LONGEST_NAME]
 
 
 def _picture(site: Site, course_id: int, name: str) -> Picture | None:

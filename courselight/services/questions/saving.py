@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import Enum, auto
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from courselight.errors import InputError
@@ -78,13 +78,13 @@ def add_questions(
     return [saved.id for saved in save_questions(site, course_id, entries, pictures)]
 
 
-def read_entries(session: Session, course_id: int) -> list[Entry]:
-    """The whole bank as it stands, topic by topic."""
+def read_entries(session: Session, course_id: int, *only: ColumnElement[bool]) -> list[Entry]:
+    """The bank as it stands, topic by topic."""
     rows = session.execute(
         select(Question, Topic.title, QuestionVersion.content)
         .join(Topic, Topic.id == Question.topic_id)
         .join(QuestionVersion, IS_CURRENT_VERSION)
-        .where(in_bank(course_id))
+        .where(in_bank(course_id), *only)
         .order_by(Topic.id, Question.id)
     )
     return [

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 
 from sqlalchemy import select
@@ -53,7 +54,7 @@ class ClassHabits:
         stored = self.run.verdicts if self.run else {}
         return {name: Verdict.model_validate(verdict) for name, verdict in stored.items()}
 
-    @property
+    @cached_property
     def with_scores(self) -> int:
         return sum(any(scale.said for scale in student.scales) for student in self.students)
 
@@ -66,7 +67,18 @@ class ClassHabits:
         ]
 
     def scales(self, dimension: str) -> list[Scale]:
-        return [s for student in self.students for s in student.scales if s.dimension == dimension]
+        return self._by_dimension[dimension]
+
+    def scored(self, dimension: str) -> int:
+        return sum(scale.said is not None for scale in self.scales(dimension))
+
+    @cached_property
+    def _by_dimension(self) -> dict[str, list[Scale]]:
+        scales = defaultdict(list)
+        for student in self.students:
+            for scale in student.scales:
+                scales[scale.dimension].append(scale)
+        return scales
 
     def sides(self, dimension: str) -> Counter[int | None]:
         return Counter(scale.side for scale in self.scales(dimension))
@@ -91,7 +103,8 @@ def class_habits(site: Site, viewer: Viewer) -> ClassHabits:
         for score in session.scalars(select(StyleScore).filter_by(course_id=course_id)):
             scores[score.person_id].append(score)
         rows = session.execute(
-            select(Person, StyleProfile.group_number, StyleProfile.readings)
+            select(Person.id, Person.name, Person.lms_id)
+            .add_columns(StyleProfile.group_number, StyleProfile.readings)
             .join(Membership, Membership.person_id == Person.id)
             .outerjoin(
                 StyleProfile,
@@ -101,7 +114,7 @@ def class_habits(site: Site, viewer: Viewer) -> ClassHabits:
             .order_by(Person.name, Person.id)
         )
         students = [
-            Student(who.id, who.name or who.lms_id, group, scales_of(readings, scores[who.id]))
-            for who, group, readings in rows
+            Student(person_id, name or lms_id, group, scales_of(readings, scores[person_id]))
+            for person_id, name, lms_id, group, readings in rows
         ]
         return ClassHabits(students, session.get(StyleRun, course_id))

@@ -37,7 +37,8 @@ def shortlist(session: Session, viewer: Viewer, week: date | None, now: datetime
     if earlier:
         its_end = viewer.course.midnight(earlier + timedelta(weeks=1))
         aside_then = _set_aside(done, its_end - timedelta.resolution)
-        listed_then = _flagged(standings(session, viewer, earlier), aside_then)[:size]
+        flagged_then = standings(session, viewer, earlier, Prediction.band.in_(LISTED))
+        listed_then = _flagged(flagged_then, aside_then)[:size]
         risk_then = {student.person_id: student.risk or 0 for student in listed_then}
         new = {student.person_id for student in flagged[:size]} - risk_then.keys() - aside_then
         # A band is a place in the class, which can also be lost because others got worse.

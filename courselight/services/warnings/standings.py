@@ -64,7 +64,7 @@ def standings(
             watched_from,
             opted_out,
         )
-        for person_id, lms_id, name, enrolled_at, band, risk, watched_from, opted_out in rows
+        for person_id, lms_id, name, enrolled_at, band, risk, watched_from, opted_out in rows.all()
     ]
 
 

@@ -45,16 +45,16 @@ def weekly_activity(
     """
     weeks = _weeks(session, course, until)
     totals = _totals(session, course, weeks)
-    students = session.execute(
-        select(Membership.person_id, Membership.watched_from).where(analysed_students(course.id))
-    ).all()
+    watched = select(Membership.person_id, Membership.watched_from)
+    students = dict(session.connection().execute(watched.where(analysed_students(course.id))).all())
 
     def class_median(week: Week) -> float | None:
         end = course.midnight(week.first_day + _WEEK)
-        enrolled = [person for person, since in students if since is None or since < end]
+        enrolled = [person for person, since in students.items() if since is None or since < end]
         if not week.known or len(enrolled) < SMALLEST_GROUP:
             return None
-        return median(totals[week.number].get(person, 0) for person in enrolled)
+        of_week = totals[week.number]
+        return median([of_week.get(person, 0) for person in enrolled])
 
     clicks = {
         person: [totals[week.number].get(person, 0) if week.known else None for week in weeks]
@@ -95,6 +95,6 @@ def _totals(session: Session, course: Course, weeks: list[Week]) -> dict[int, di
         .where(ActivityDay.course_id == course.id, ActivityDay.day >= first)
         .group_by(ActivityDay.person_id, "week")
     )
-    for week, person, clicks in session.connection().execute(query):
+    for week, person, clicks in session.connection().execute(query).all():
         totals[week][person] = clicks
     return totals
