@@ -21,7 +21,7 @@ from tests.support.jobs import run_due_jobs
 QUESTIONS = 20_000
 
 
-def moodle_xml():
+def moodle_xml(questions=QUESTIONS):
     def question(number):
         # One prompt in four has markup and a formula, which take the slow way.
         cell = rf"<b>cell</b> \(c_{{{number}}}\)" if number % 4 == 0 else f"cell {number}"
@@ -35,7 +35,7 @@ def moodle_xml():
             f"<generalfeedback><text>Page {number}.</text></generalfeedback>{answers}</question>"
         )
 
-    return f"<quiz>{''.join(map(question, range(QUESTIONS)))}</quiz>".encode()
+    return f"<quiz>{''.join(map(question, range(questions)))}</quiz>".encode()
 
 
 def cpu_seconds():

@@ -21,6 +21,10 @@ def admin_token(site):
     return admins.sign_in(site, admin.username, PASSWORD)
 
 
+def csrf_token(site, token):
+    return site.vault.key_for(f"forms of {token}").hex()
+
+
 def client_of(app, membership, role=None, **options):
     site = app.extensions["site"]
     return _client(app, cookies.SESSION, session_token(site, membership, role, **options))
@@ -33,8 +37,7 @@ def admin_client(app):
 def _client(app, cookie, token):
     client = app.test_client()
     client.set_cookie(cookie, token)
-    csrf_token = app.extensions["site"].vault.key_for(f"forms of {token}").hex()
-    client.environ_base["HTTP_X_CSRF_TOKEN"] = csrf_token
+    client.environ_base["HTTP_X_CSRF_TOKEN"] = csrf_token(app.extensions["site"], token)
     return client
 
 

@@ -18,7 +18,7 @@ from tests.support.clients import admin_client, client_of
 from tests.support.factories import make_course, rows
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.styles import score_file
-from tests.support.tour import connections, practising, simulated
+from tests.support.tour import connections, crowding, practising, simulated
 from tests.support.tour.cast import Cast
 from tests.support.tour.submitting import file_name, send
 from tests.support.warnings import change, predictions
@@ -26,8 +26,11 @@ from tests.support.warnings import change, predictions
 _ANALYSES = ["refresh_maps", "refresh_styles", "queue_indexing", "queue_knowledge_reports"]
 
 
-def fill_site(app, folder, serve, *, say=str, students=16):
-    """`say(label)` gives what a user writes, such as for the label "Topic 1" or "Note"."""
+def fill_site(app, folder, serve, *, say=str, students=16, more=0):
+    """`say(label)` gives what a user writes, such as for the label "Topic 1" or "Note".
+
+    `more` adds that many topics, quizzes and courses of each kind to those that the pages need.
+    """
     site = app.extensions["site"]
     admin = admin_client(app)
     lms = connections.registered_lms(site, serve, admin, say)
@@ -60,6 +63,7 @@ def fill_site(app, folder, serve, *, say=str, students=16):
     canvas = connections.connected_canvas(site, serve, say)
     moodle = connections.connected_moodle(site, serve, say)
     send(admin, f"/admin/past-terms/lms/{canvas.deployment.id}/list")
+    crowding.add_more(site, course, teacher, more)
     for kind in _ANALYSES:
         queue_job(site, kind)
     run_due_jobs(site)

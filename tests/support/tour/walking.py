@@ -34,6 +34,10 @@ class Stop:
     def is_page(self):
         return self.status == 200 and self.media_type == "text/html"
 
+    @property
+    def is_download(self):
+        return any(value.startswith("attachment") for _, value in self.headers)
+
 
 def find_stops(app, clients, entrances):
     """Each role's stops, in the order of meeting them. Their number does not follow class size."""
