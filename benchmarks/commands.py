@@ -1,6 +1,7 @@
 """Every command that ends by itself, on a small and a large simulated site, and every `--help`."""
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -124,7 +125,7 @@ def run(folder: Path, names: tuple[str, ...]) -> None:
         with opened(folder, name, "sqlite") as copy, TemporaryDirectory() as files:
             for arguments in commands_on(copy, SHAPES[name], Path(files)):
                 wall, cpu = seconds(arguments, copy.site.settings.as_environment())
-                words = takewhile(lambda one: str(one)[0].isalpha(), arguments[:3])
+                words = takewhile(lambda one: re.fullmatch("[a-z][a-z-]*", str(one)), arguments[:3])
                 click.echo(f"{wall:7.2f}{cpu:7.2f}  {' '.join(words)}")
 
 

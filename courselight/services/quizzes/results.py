@@ -164,4 +164,4 @@ def _by_question(session: Session, attempt_ids: list[int], fewest: int) -> list[
         .having(students >= fewest)
         .order_by(mean, Question.id)
     )
-    return [QuestionResult(*row) for row in rows]
+    return [QuestionResult(excerpt, count, float(share)) for excerpt, count, share in rows]

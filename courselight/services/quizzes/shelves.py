@@ -50,6 +50,6 @@ def shelves(
         ticked = Question.key.in_(sorted(picked)[:_MOST_TICKS])
         wanted = wanted.where(ticked | (Topic.key == browsed_topic))
     found = defaultdict(list)
-    for topic_key, *columns in session.execute(wanted):
-        found[topic_key].append(Pick(*columns))
+    for topic_key, key, excerpt, draft, exam_only in session.execute(wanted):
+        found[topic_key].append(Pick(key, excerpt, draft, exam_only))
     return [Shelf(topic, found[topic.key]) for topic in topics]
