@@ -3,20 +3,12 @@
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKeyConstraint, Index, UniqueConstraint
+from sqlalchemy import JSON, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
-from courselight.store.tables.base import Base, owned_by
-
-
-def _owned_by_membership() -> ForeignKeyConstraint:
-    return ForeignKeyConstraint(
-        ["course_id", "person_id"],
-        ["memberships.course_id", "memberships.person_id"],
-        ondelete="CASCADE",
-    )
+from courselight.store.tables.base import Base, owned_by, owned_by_membership
 
 
 class CourseSync(Base):
@@ -83,7 +75,7 @@ class EventWeek(Base):
     """What one source saw one person do in seven days."""
 
     __tablename__ = "event_weeks"
-    __table_args__ = (_owned_by_membership(), Index(None, "source_id"))
+    __table_args__ = (owned_by_membership(), Index(None, "source_id"))
 
     course_id: Mapped[int] = mapped_column(primary_key=True)
     person_id: Mapped[int] = mapped_column(primary_key=True)
@@ -96,7 +88,7 @@ class ActivityDay(Base):
     """The roll-up: what one person did on one day in the course's zone, over all sources."""
 
     __tablename__ = "activity_days"
-    __table_args__ = (_owned_by_membership(),)
+    __table_args__ = (owned_by_membership(),)
 
     course_id: Mapped[int] = mapped_column(primary_key=True)
     person_id: Mapped[int] = mapped_column(primary_key=True)
@@ -135,7 +127,7 @@ class Submission(Base):
     """One attempt."""
 
     __tablename__ = "submissions"
-    __table_args__ = (_owned_by_membership(),)
+    __table_args__ = (owned_by_membership(),)
 
     course_id: Mapped[int] = mapped_column(primary_key=True)
     person_id: Mapped[int] = mapped_column(primary_key=True)

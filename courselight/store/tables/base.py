@@ -4,7 +4,17 @@ from datetime import UTC, datetime
 from enum import Enum as PythonEnum
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, Dialect, Enum, ForeignKey, MetaData, Text, TypeDecorator
+from sqlalchemy import (
+    JSON,
+    DateTime,
+    Dialect,
+    Enum,
+    ForeignKey,
+    ForeignKeyConstraint,
+    MetaData,
+    Text,
+    TypeDecorator,
+)
 from sqlalchemy.orm import DeclarativeBase
 
 LARGEST_ID = 2**31 - 1  # that an integer column holds on PostgreSQL
@@ -54,3 +64,12 @@ class Base(DeclarativeBase):
 def owned_by(column: str) -> ForeignKey:
     """A reference whose row goes when its owner is removed."""
     return ForeignKey(column, ondelete="CASCADE")
+
+
+def owned_by_membership() -> ForeignKeyConstraint:
+    """For a table with `course_id` and `person_id`, whose rows go when the membership does."""
+    return ForeignKeyConstraint(
+        ["course_id", "person_id"],
+        ["memberships.course_id", "memberships.person_id"],
+        ondelete="CASCADE",
+    )

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ForeignKeyConstraint, Integer, UniqueConstraint
+from sqlalchemy import BigInteger, Integer, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from courselight.store.tables.base import Base, owned_by
+from courselight.store.tables.base import Base, owned_by, owned_by_membership
 
 
 class CanvasSite(Base):
@@ -30,11 +30,7 @@ class CanvasToken(Base):
     __tablename__ = "canvas_tokens"
     __table_args__ = (
         UniqueConstraint("course_id", "person_id"),
-        ForeignKeyConstraint(
-            ["course_id", "person_id"],
-            ["memberships.course_id", "memberships.person_id"],
-            ondelete="CASCADE",
-        ),
+        owned_by_membership(),
         {"sqlite_autoincrement": True},
     )
 

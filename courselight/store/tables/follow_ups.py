@@ -3,17 +3,10 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, ForeignKeyConstraint, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from courselight.store.tables.base import Base
-
-
-def _owned_by_member() -> ForeignKeyConstraint:
-    columns = ("course_id", "person_id")
-    return ForeignKeyConstraint(
-        columns, [f"memberships.{column}" for column in columns], ondelete="CASCADE"
-    )
+from courselight.store.tables.base import Base, owned_by_membership
 
 
 class Action(StrEnum):
@@ -39,7 +32,7 @@ class FollowUp(Base):
 
     __tablename__ = "follow_ups"
     __table_args__ = (
-        _owned_by_member(),
+        owned_by_membership(),
         UniqueConstraint("course_id", "person_id", "fingerprint"),
         {"sqlite_autoincrement": True},
     )
@@ -64,7 +57,7 @@ class FollowUp(Base):
 
 class ListPreference(Base):
     __tablename__ = "list_preferences"
-    __table_args__ = (_owned_by_member(),)
+    __table_args__ = (owned_by_membership(),)
 
     course_id: Mapped[int] = mapped_column(primary_key=True)
     person_id: Mapped[int] = mapped_column(primary_key=True, index=True)

@@ -4,22 +4,13 @@ from datetime import datetime
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ForeignKeyConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from courselight.store.tables.base import Base, owned_by
+from courselight.store.tables.base import Base, owned_by, owned_by_membership
 
 # Before the ids of imported courses and a bundle's people, so that none is taken for the LMS's.
 LMS_PREFIX = "past:"
 BUNDLE_PREFIX = "bundle:"
-
-
-def _owned_by_membership() -> ForeignKeyConstraint:
-    return ForeignKeyConstraint(
-        ["course_id", "person_id"],
-        ["memberships.course_id", "memberships.person_id"],
-        ondelete="CASCADE",
-    )
 
 
 class Origin(StrEnum):
@@ -43,7 +34,7 @@ class FinalGrade(Base):
     """Kept so that a new pass mark needs no call to the LMS."""
 
     __tablename__ = "final_grades"
-    __table_args__ = (_owned_by_membership(),)
+    __table_args__ = (owned_by_membership(),)
 
     course_id: Mapped[int] = mapped_column(primary_key=True)
     person_id: Mapped[int] = mapped_column(primary_key=True)
@@ -55,7 +46,7 @@ class AuditGroup(Base):
     """Such as a student's age band. For the fairness audit only, never a model input."""
 
     __tablename__ = "audit_groups"
-    __table_args__ = (_owned_by_membership(),)
+    __table_args__ = (owned_by_membership(),)
 
     course_id: Mapped[int] = mapped_column(primary_key=True)
     person_id: Mapped[int] = mapped_column(primary_key=True)

@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKeyConstraint, Index
+from sqlalchemy import JSON, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from courselight.store.tables.base import Base, owned_by
+from courselight.store.tables.base import Base, owned_by, owned_by_membership
 
 
 # The graph itself is read off the course's items and topics. Only edits are stored, apart from
@@ -64,11 +64,7 @@ class PathFlag(Base):
 
     __tablename__ = "path_flags"
     __table_args__ = (
-        ForeignKeyConstraint(
-            ["course_id", "person_id"],
-            ["memberships.course_id", "memberships.person_id"],
-            ondelete="CASCADE",
-        ),
+        owned_by_membership(),
         Index(None, "person_id"),
     )
 

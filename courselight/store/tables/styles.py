@@ -4,10 +4,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, Double, ForeignKeyConstraint
+from sqlalchemy import JSON, Double
 from sqlalchemy.orm import Mapped, mapped_column
 
-from courselight.store.tables.base import Base, owned_by
+from courselight.store.tables.base import Base, owned_by, owned_by_membership
 
 
 class Origin(StrEnum):
@@ -24,14 +24,9 @@ class _OfMember:
     person_id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
 
 
-def _goes_with_membership() -> tuple[ForeignKeyConstraint]:
-    owner = ["memberships.course_id", "memberships.person_id"]
-    return (ForeignKeyConstraint(["course_id", "person_id"], owner, ondelete="CASCADE"),)
-
-
 class StyleScore(_OfMember, Base):
     __tablename__ = "style_scores"
-    __table_args__ = _goes_with_membership()
+    __table_args__ = (owned_by_membership(),)
 
     dimension: Mapped[str] = mapped_column(primary_key=True)
     origin: Mapped[Origin] = mapped_column(primary_key=True)
@@ -43,7 +38,7 @@ class StyleProfile(_OfMember, Base):
     """The lists hold the tuples of `analytics.styles.results`."""
 
     __tablename__ = "style_profiles"
-    __table_args__ = _goes_with_membership()
+    __table_args__ = (owned_by_membership(),)
 
     features: Mapped[list[float | None]] = mapped_column(JSON)  # empty with too little activity
     readings: Mapped[list[Any]] = mapped_column(JSON)

@@ -4,10 +4,10 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKeyConstraint, Index
+from sqlalchemy import JSON, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from courselight.store.tables.base import Base
+from courselight.store.tables.base import Base, owned_by_membership
 
 
 class Band(StrEnum):
@@ -25,11 +25,7 @@ class Prediction(Base):
 
     __tablename__ = "predictions"
     __table_args__ = (
-        ForeignKeyConstraint(
-            ["course_id", "person_id"],
-            ["memberships.course_id", "memberships.person_id"],
-            ondelete="CASCADE",
-        ),
+        owned_by_membership(),
         Index(None, "person_id"),
     )
 
