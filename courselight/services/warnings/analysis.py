@@ -4,14 +4,14 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import polars as pl
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
 from courselight.analytics.warnings.assess import assess
 from courselight.analytics.warnings.model import load_base_model
 from courselight.records.course_records import CourseRecords
 from courselight.records.schemas import TIME
 from courselight.records.streams import Stream
-from courselight.services.access import analysed_students
+from courselight.services.access import analysed_ids
 from courselight.services.courses.locking import lock_course
 from courselight.services.features import Feature, course_features
 from courselight.services.site import Site
@@ -21,7 +21,7 @@ from courselight.services.warning_models.serving import serving_version
 from courselight.services.warnings.bands import with_bands
 from courselight.services.warnings.timing import data_date, monday_of
 from courselight.store.frames import append
-from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.courses import Course
 from courselight.store.tables.warnings import Prediction
 
 
@@ -76,8 +76,8 @@ def _store(site: Site, course: Course, assessed: pl.DataFrame, as_of: datetime, 
     with site.database.write() as session:
         lock_course(session, course.id)
         # Someone who has left since the data date must not take a place on the list.
-        present = session.scalars(select(Membership.person_id).where(analysed_students(course.id)))
-        banded = with_bands(assessed.filter(pl.col("learner").cast(pl.Int64).is_in(list(present))))
+        present = analysed_ids(session, course.id)
+        banded = with_bands(assessed.filter(pl.col("learner").cast(pl.Int64).is_in(present)))
         rows = banded.select("risk", "band", "reasons", person_id=pl.col("learner").cast(pl.Int64))
         shared = {**key, "as_of": as_of.astimezone(UTC), "model": model}
         session.execute(delete(Prediction).filter_by(**key))
