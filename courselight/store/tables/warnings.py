@@ -26,7 +26,7 @@ class Prediction(Base):
     __tablename__ = "predictions"
     __table_args__ = (
         owned_by_membership(),
-        Index(None, "person_id"),
+        Index(None, "person_id", "course_id"),  # or deleting a member reads the whole class
     )
 
     course_id: Mapped[int] = mapped_column(primary_key=True)

@@ -26,7 +26,12 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("course_id", "week", "person_id", name=op.f("pk_predictions")),
     )
-    op.create_index(op.f("ix_predictions_person_id"), "predictions", ["person_id"], unique=False)
+    op.create_index(
+        op.f("ix_predictions_person_id_course_id"),
+        "predictions",
+        ["person_id", "course_id"],
+        unique=False,
+    )
 
 
 def downgrade() -> None:
