@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from sqlalchemy import delete, select, update
@@ -7,11 +7,12 @@ from courselight.analytics.knowledge.graph import ConceptClass
 from courselight.roles import Role
 from courselight.services.history.bundle_import import import_bundle
 from courselight.services.knowledge import editing
+from courselight.services.knowledge.items import count_openers
 from courselight.services.knowledge.overview import flagged_students, overview
 from courselight.services.knowledge.path import PathBasis, unopened_on_path
 from courselight.store.tables.activity import Source
 from courselight.store.tables.courses import Membership
-from courselight.store.tables.knowledge import PathFlag
+from courselight.store.tables.knowledge import CourseMap, PathFlag
 from tests.support.factories import enrol, make_deployment, viewer_of
 from tests.support.knowledge import SimulatedTerms, refresh_maps
 from tests.support.site import sqlite_only
@@ -50,6 +51,8 @@ def test_a_map_moves_from_no_history_to_its_cluster_to_its_series(site, terms, c
     furthest = flagged_students(site, teacher).rows[0]
     with site.database.read() as session:
         steps = unopened_on_path(session, teacher.course, furthest.person_id, site.now())
+        openers = count_openers(session, teacher.course.id, date.max)
+        assert session.get(CourseMap, teacher.course.id).openers == openers
     assert {step.basis for step in steps} == {PathBasis.PASSED}
 
 

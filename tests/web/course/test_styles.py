@@ -8,13 +8,14 @@ from courselight.roles import Role
 from courselight.services.practice.answering import answer
 from courselight.services.practice.settings import PracticeSettings, save_practice_settings
 from courselight.services.practice.starting import start_session
+from courselight.services.styles import classifiers
 from courselight.services.styles.analysis import analyse_course
 from courselight.services.styles.classifiers import scores_by_course
 from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.questions import Question
-from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
+from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore, StyleSelection
 from courselight.web.course.styles.plots import force, place
 from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import enrol, make_course, rows, viewer_of
@@ -120,6 +121,29 @@ def test_uploaded_scores_bring_a_model_only_where_they_can_be_predicted(app, sit
         unlabelled = connected_course(site, tmp_path / "bundle", deployment=deployment)
         refresh(site)
         assert rows(site, StyleProfile, course_id=unlabelled.id)[0].readings[0][1] == basis
+
+
+@sqlite_only
+def test_a_large_platforms_classifiers_are_fitted_again_only_when_a_score_goes(
+    app, site, tmp_path, monkeypatch
+):
+    fits = []
+    monkeypatch.setattr(classifiers, "_MANY", 40)
+    monkeypatch.setattr(classifiers, "serving_models", lambda sets, _: fits.append(sets) or {})
+    scores = write_habits(tmp_path / "bundle", students=50)
+    course = connected_course(site, tmp_path / "bundle")
+    refresh(site)
+    upload(client_of(app, enrol(site, course, Role.INSTRUCTOR)), course, score_file(scores))
+    refresh(site)
+    (selection,) = rows(site, StyleSelection)
+    fits.clear()
+
+    analyse_course(site, course.id)
+    client_of(app, member(site, course, "2")).post(path(course, "mine/withdraw"))
+    analyse_course(site, course.id)
+
+    assert [len(labelled.labels) for (labelled,) in fits] == [48]
+    assert rows(site, StyleSelection)[0].labels_digest == selection.labels_digest
 
 
 def test_an_assistant_sees_only_their_own_group(app, site, course):
