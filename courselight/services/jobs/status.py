@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Row, func, select
+from sqlalchemy import ColumnElement, Row, exists, func, select
 
 from courselight.services.jobs.leases import ready_jobs
 from courselight.services.site import Site
@@ -13,6 +13,7 @@ from courselight.store.tables.platforms import Platform
 
 PAGE_SIZE = 50
 PATIENCE = timedelta(minutes=2)  # a worker that is free takes a due job within seconds
+_PAUSE_AFTER_FAILURE = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,14 @@ def latest_job(site: Site, kind: str, course_id: int | None) -> Job | None:
             .order_by((Job.state == JobState.RUNNING).desc(), Job.id.desc())
             .limit(1)
         )
+
+
+def is_in_hand(kind: str, now: datetime) -> ColumnElement[bool]:
+    """A condition on `Course`: such a job is unfinished, or failed too lately to be tried anew."""
+    failed_lately = (Job.state == JobState.FAILED) & (Job.finished_at > now - _PAUSE_AFTER_FAILURE)
+    return exists().where(
+        Job.kind == kind, Job.course_id == Course.id, Job.finished_at.is_(None) | failed_lately
+    )
 
 
 def count_jobs(site: Site) -> dict[JobState, int]:

@@ -1,7 +1,7 @@
 """Bringing a course's map up to date. Only workers import this."""
 
 import numpy as np
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from courselight.analytics.knowledge.behaviour import Behaviour
@@ -9,7 +9,7 @@ from courselight.analytics.knowledge.critical_path import item_weeks
 from courselight.analytics.knowledge.learn import class_so_far, learn
 from courselight.analytics.knowledge.lesson import Lesson
 from courselight.analytics.knowledge.rule import Verdict, apply_rule, keeping_of
-from courselight.services.access import analysed_students
+from courselight.services.access import analysed_ids
 from courselight.services.courses.calendar import course_now
 from courselight.services.courses.locking import lock_course
 from courselight.services.features import Feature, course_features
@@ -30,7 +30,7 @@ from courselight.services.knowledge.runs import (
 )
 from courselight.services.site import Site
 from courselight.store.records import load_records
-from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.courses import Course
 from courselight.store.tables.knowledge import CourseMap, PathFlag
 
 
@@ -53,7 +53,7 @@ def map_course(site: Site, course_id: int) -> None:
         records = load_records(session, [course_id])
         running = running_behaviour(session, course, records, now, series)
         classes = load_graph(session, course_id)[0].classes_by_name()
-        openers = openers_in(records, now.astimezone(course.zone).date())
+        openers = openers_in(records, course.day_of(now))
         stored = session.get(CourseMap, course_id) or CourseMap(course_id=course_id)
 
     basis, runs = choose_runs(site, running, series, earlier)
@@ -92,7 +92,7 @@ def map_course(site: Site, course_id: int) -> None:
 
 
 def _store_flags(session: Session, course_id: int, running: Behaviour, verdict: Verdict) -> None:
-    present = set(session.scalars(select(Membership.person_id).where(analysed_students(course_id))))
+    present = set(analysed_ids(session, course_id))
     session.add_all(
         PathFlag(
             course_id=course_id,

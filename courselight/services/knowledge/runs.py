@@ -1,7 +1,7 @@
 """Stored courses as behaviour, and the choice of those to learn from. Only workers import this."""
 
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 import polars as pl
 from sqlalchemy import select
@@ -19,7 +19,7 @@ from courselight.services.sync.freshness import freshness
 from courselight.store.records import load_records
 from courselight.store.tables.courses import Course
 from courselight.store.tables.knowledge import RunProfile
-from courselight.store.upsert import insert
+from courselight.store.upsert import put
 
 MOST_RUNS = 4
 MOST_CLUSTERED = 300
@@ -90,7 +90,7 @@ def _behaviour(
 ) -> Behaviour | None:
     covered = freshness(session, course).periods(Stream.EVENTS)
     first_day = records.activity.select(pl.min("day")).item()
-    start = course.starts_at or (first_day and datetime.combine(first_day, time(), course.zone))
+    start = course.starts_at or (first_day and course.midnight(first_day))
     if not start or not covered:
         return None
     end = course.ends_at or max(start + usual_length, now)
@@ -128,11 +128,7 @@ def _profile(site: Site, run: Finished) -> list[float] | None:
     profile = {"version": run.version, "mix": mix}
     with site.database.write() as session:
         if session.get(Course, run.course.id, with_for_update={"read": True, "key_share": True}):
-            session.execute(
-                insert(session, RunProfile)
-                .values(course_id=run.course.id, **profile)
-                .on_conflict_do_update(index_elements=[RunProfile.course_id], set_=profile)
-            )
+            put(session, RunProfile, {"course_id": run.course.id}, profile)
     return mix
 
 

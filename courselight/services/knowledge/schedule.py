@@ -1,23 +1,21 @@
 """Noticing the maps that are out of date."""
 
-from datetime import timedelta
-
 from sqlalchemy import ColumnElement, exists, or_, select
 from sqlalchemy.orm import Session
 
+from courselight.services.courses.calendar import not_ended_by
 from courselight.services.features import Feature, site_features
 from courselight.services.history.finished import ONLY_HISTORY
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue_each
+from courselight.services.jobs.status import is_in_hand
 from courselight.services.knowledge.basis import finished_courses, history_version
 from courselight.services.site import Site
 from courselight.store.tables.activity import Feed, Source
 from courselight.store.tables.courses import Course
-from courselight.store.tables.jobs import Job, JobState
 from courselight.store.tables.knowledge import CourseMap
 from courselight.store.tables.platforms import Deployment, Platform
 
 _BATCH = 200
-_PAUSE_AFTER_FAILURE = timedelta(hours=1)
 
 
 def queue_due_maps(site: Site) -> None:
@@ -41,8 +39,7 @@ def queue_first_map(site: Site, course: Course) -> None:
 def _queue(site: Site, course_ids: list[int]) -> None:
     if course_ids:
         with site.database.write() as session:
-            for course_id in course_ids:
-                enqueue(site, session, "map_course", course_id=course_id)
+            enqueue_each(site, session, "map_course", course_ids)
 
 
 def _due(site: Site, session: Session, platform_id: int, *only: ColumnElement[bool]) -> list[int]:
@@ -51,14 +48,9 @@ def _due(site: Site, session: Session, platform_id: int, *only: ColumnElement[bo
     synced = exists().where(
         Source.course_id == Course.id, Feed.source_id == Source.id, Feed.succeeded_at.is_not(None)
     )
-    running = or_(Course.ends_at.is_(None), Course.ends_at > now, Course.replayed_at.is_not(None))
+    running = not_ended_by(now) | Course.replayed_at.is_not(None)
     history = history_version(session, finished_courses(session, platform_id))
-    in_hand = exists().where(
-        Job.kind == "map_course",
-        Job.course_id == Course.id,
-        Job.state.in_([JobState.WAITING, JobState.RUNNING])
-        | ((Job.state == JobState.FAILED) & (Job.finished_at > now - _PAUSE_AFTER_FAILURE)),
-    )
+    in_hand = is_in_hand("map_course", now)
     courses = session.execute(
         select(Course.id, Course.features_off)
         .join(Deployment)

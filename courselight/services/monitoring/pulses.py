@@ -13,7 +13,7 @@ from courselight.services.monitoring.parts import PARTS
 from courselight.services.site import Site
 from courselight.store.database import Database
 from courselight.store.tables.monitoring import Pulse
-from courselight.store.upsert import insert
+from courselight.store.upsert import put
 
 log = logging.getLogger(__name__)
 
@@ -23,11 +23,7 @@ SILENT_AFTER = timedelta(minutes=1)
 
 def beat(site: Site, part: str) -> None:
     with site.database.write() as session:
-        session.execute(
-            insert(session, Pulse)
-            .values(part=part, seen_at=site.now())
-            .on_conflict_do_update(index_elements=[Pulse.part], set_={"seen_at": site.now()})
-        )
+        put(session, Pulse, {"part": part}, {"seen_at": site.now()})
 
 
 def on_every_beat(write: Callable[[], None]) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from courselight.services.history.finished import ONLY_HISTORY
-from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.queue import enqueue, enqueue_each
 from courselight.services.privacy.bars import hold_arrivals
 from courselight.services.privacy.holdings import named_by_lms_id
 from courselight.services.privacy.prepared_exports import drop_exports
@@ -85,5 +85,4 @@ def _queue_class_results(site: Site, session: Session, course_ids: list[int]) ->
     in_use = select(Course.id).where(Course.id.in_(course_ids), ~ONLY_HISTORY)
     for table, job in _CLASS_RESULTS:
         has_result = select(table.course_id).where(table.course_id == Course.id).exists()
-        for course_id in session.scalars(in_use.where(has_result)).all():
-            enqueue(site, session, job, course_id=course_id)
+        enqueue_each(site, session, job, session.scalars(in_use.where(has_result)))

@@ -2,19 +2,19 @@
 
 from math import isnan
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
 from courselight.analytics.styles.groups import similar_students
 from courselight.analytics.styles.material import material_mix, suggest
 from courselight.analytics.styles.profiles import read_course
 from courselight.analytics.styles.vocabulary import FEATURES
-from courselight.services.access import analysed_students
+from courselight.services.access import analysed_ids
 from courselight.services.courses.locking import lock_course
 from courselight.services.features import Feature, course_features
 from courselight.services.site import Site
 from courselight.services.styles.classifiers import classifiers_for
 from courselight.services.styles.evidence import gather
-from courselight.store.tables.courses import Course, Membership
+from courselight.store.tables.courses import Course
 from courselight.store.tables.styles import StyleProfile, StyleRun
 
 
@@ -49,9 +49,7 @@ def analyse_course(site: Site, course_id: int) -> None:
         lock_course(session, course_id)
         session.merge(run)
         session.execute(delete(StyleProfile).filter_by(course_id=course_id))
-        still_here = session.scalars(
-            select(Membership.person_id).where(analysed_students(course_id))
-        )
+        still_here = analysed_ids(session, course_id)
         session.add_all(
             StyleProfile(
                 course_id=course_id,
@@ -61,6 +59,6 @@ def analyse_course(site: Site, course_id: int) -> None:
                 suggestions=suggestions[learner],
                 group_number=groups.get(learner),
             )
-            for learner in map(str, still_here.all())
+            for learner in map(str, still_here)
             if learner in readings
         )

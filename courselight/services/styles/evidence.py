@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from courselight.analytics.styles import features
 from courselight.analytics.styles.material import item_features
 from courselight.records import schemas
-from courselight.services.access import analysed_students
+from courselight.services.access import analysed_ids, analysed_students
 from courselight.services.practice.settings import practice_settings
 from courselight.store.frames import fetch
 from courselight.store.records import load_events
@@ -41,7 +41,7 @@ class Evidence:
 
 
 def gather(session: Session, course_id: int) -> Evidence:
-    people = session.scalars(select(Membership.person_id).where(analysed_students(course_id))).all()
+    people = analysed_ids(session, course_id)
     listed = select(Item.item, Item.kind, Item.position, Item.visible).filter_by(
         course_id=course_id
     )

@@ -8,17 +8,16 @@ from sqlalchemy.orm import Session
 from courselight.services.features import Feature, site_features
 from courselight.services.history.finished import ONLY_HISTORY
 from courselight.services.jobs.queue import enqueue
+from courselight.services.jobs.status import is_in_hand
 from courselight.services.site import Site
 from courselight.store.tables.activity import Source
 from courselight.store.tables.courses import Course
-from courselight.store.tables.jobs import Job, JobState
 from courselight.store.tables.platforms import Deployment, Platform
 from courselight.store.tables.styles import StyleRun
 
 _JOB = "analyse_styles"
 _BATCH = 200
 _FRESH_FOR = timedelta(hours=23)
-_RETRY_AFTER = timedelta(hours=1)
 
 
 def queue_analysis(site: Site, session: Session, course_id: int) -> None:
@@ -29,12 +28,7 @@ def queue_due_analyses(site: Site, course_id: int | None = None) -> None:
     """Daily for a course that is in use, and sooner for one that had nothing to measure."""
     now = site.now()
     synced = exists().where(Source.course_id == Course.id, Source.succeeded_at > StyleRun.made_at)
-    in_hand = exists().where(
-        Job.kind == _JOB,
-        Job.course_id == Course.id,
-        Job.finished_at.is_(None)
-        | ((Job.state == JobState.FAILED) & (Job.finished_at > now - _RETRY_AFTER)),
-    )
+    in_hand = is_in_hand(_JOB, now)
     changed = or_(StyleRun.made_at.is_(None), synced, Course.launched_at > StyleRun.made_at)
     courses = (
         select(Course.id, Course.features_off, StyleRun.made_at, StyleRun.measured)

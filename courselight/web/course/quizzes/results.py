@@ -1,8 +1,6 @@
 """Results, their release and extensions, for staff."""
 
-from io import BytesIO
-
-from flask import g, render_template, request, send_file, url_for
+from flask import g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
@@ -18,6 +16,7 @@ from courselight.services.quizzes.results import results_of, student_outcome
 from courselight.services.site import Site
 from courselight.store.tables.looks import Act
 from courselight.web.course.quizzes.area import blueprint, for_instructors, for_markers
+from courselight.web.downloads import as_download
 from courselight.web.forms import RowId, asked_page, read_form
 from courselight.web.guards import shows
 from courselight.web.notices import redirect_with_notice
@@ -48,10 +47,7 @@ def find_result(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
 @for_markers
 @shows(Act.RESULTS_FILE)
 def export(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
-    file = BytesIO(export_results(site, viewer, key))
-    reply = send_file(file, "text/csv", as_attachment=True, download_name="results.csv")
-    reply.headers["Cache-Control"] = "no-store"
-    return reply
+    return as_download(export_results(site, viewer, key), "results.csv")
 
 
 @blueprint.get("/<key>/results/<int:attempt_id>")
