@@ -26,7 +26,7 @@ class Timing:
     def __str__(self) -> str:
         median, cpu = 1000 * np.median(self.waits), 1000 * self.cpu_seconds / len(self.waits)
         first = f"{1000 * self.first:7.0f}{self.size / 1000:7.0f}" if self.first else " " * 14
-        return f"{median:7.1f}{self.p95:7.1f}{cpu:7.1f}{first}  {self.role:<11}{self.name}"
+        return f"{median:7.1f}{self.p95:7.1f}{cpu:7.1f}{first}  {self.role:<10} {self.name}"
 
 
 class Stopwatch:
