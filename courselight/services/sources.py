@@ -1,6 +1,5 @@
 """Connecting a course to the routes by which its data arrives."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -55,17 +54,10 @@ def source_label(kind: str) -> str:
     return _(known_kinds()[kind].label) if kind in known_kinds() else kind
 
 
-def connect_source(
-    site: Site,
-    course_id: int,
-    kind: str,
-    settings: Mapping[str, Any],
-    *,
-    secrets: Mapping[str, str] | None = None,
-) -> Source:
+def connect_source(site: Site, course_id: int, kind: str, settings: Mapping[str, Any]) -> Source:
     """Add the course's source of this kind, or change it, and queue a sync.
 
-    Its data stays. New settings have everything read again, and no `secrets` keeps the old ones.
+    Its data stays. New settings have everything read again.
     """
     checked = _checked(kind, settings)
     with site.database.write() as session:
@@ -77,15 +69,13 @@ def connect_source(
         elif source.settings != checked:
             source.settings = checked
             start_over(session, source)
-        if secrets is not None:
-            source.sealed_secrets = site.vault.encrypt(json.dumps(dict(secrets)))
         source.error = None
         enqueue(site, session, "sync_course", course_id=course_id)
     return source
 
 
 def disconnect_source(site: Site, course_id: int, kind: str) -> None:
-    """Remove a source with its secrets and all that it gave, except the people."""
+    """Remove a source with all that it gave, except the people."""
     from courselight.store.activity.events import remove_events  # loads Polars
 
     with site.database.write() as session:
@@ -94,10 +84,6 @@ def disconnect_source(site: Site, course_id: int, kind: str) -> None:
             remove_events(session, course, source.id)
             session.delete(source)
             enqueue(site, session, "sync_course", course_id=course_id)
-
-
-def secrets_of(site: Site, source: Source) -> dict[str, str]:
-    return json.loads(site.vault.decrypt(source.sealed_secrets)) if source.sealed_secrets else {}
 
 
 def find_source(session: Session, course_id: int, kind: str) -> Source | None:

@@ -107,7 +107,7 @@ def test_a_return_url_that_is_a_script_is_refused(lms, client):
     assert lms.launch(client, claims).status_code == 400
 
 
-def test_field_report_14_a_copied_link_opens_the_copy_and_never_the_original(
+def test_a_copied_link_opens_the_copy_and_never_the_original(
     app, site, lms, client, course, choose
 ):
     [item] = claims_in(lms, choose(["Practice: Genes"]))[ITEMS]

@@ -55,7 +55,7 @@ def test_nothing_is_sent_unless_a_column_was_asked_for(site, lms, course):
     assert not lms.calls("/lti/token")
 
 
-def test_field_report_15_scores_go_in_the_background_once_and_again_on_change(site, lms, graded):
+def test_scores_go_in_the_background_once_and_again_on_change(site, lms, graded):
     assert sent(lms) == []
     tick(site)
     tick(site)
@@ -103,9 +103,7 @@ def test_a_passing_refusal_is_retried_with_a_fresh_time(site, lms, graded, clock
     assert lms.scores[0]["timestamp"].startswith(clock().isoformat()[:19])
 
 
-def test_field_report_15_one_students_refusal_is_named_and_holds_nobody_up(
-    site, lms, client, graded
-):
+def test_one_students_refusal_is_named_and_holds_nobody_up(site, lms, client, graded):
     lms.replies["/columns/1/scores"] = [({"errors": {"message": "User not found in course"}}, 422)]
     tick(site)
     tick(site)
@@ -115,7 +113,7 @@ def test_field_report_15_one_students_refusal_is_named_and_holds_nobody_up(
     assert "User not found in course" in page
 
 
-def test_field_report_15_a_dead_column_waits_for_the_instructor(site, lms, client, graded):
+def test_a_dead_column_waits_for_the_instructor(site, lms, client, graded):
     lms.replies["/columns/1/scores"] = [("", 404)]
     tick(site)
     tick(site)

@@ -61,7 +61,7 @@ def page_without_cookies(site):
         yield context.pages[0]
 
 
-def test_field_report_1_two_courses_in_two_tabs_with_third_party_cookies_blocked(page, open_course):
+def test_two_courses_in_two_tabs_with_third_party_cookies_blocked(page, open_course):
     first = open_course(page, teacher(course="one"))
     expect(first.get_by_role("heading", name="Set up this course")).to_be_visible()
     second = open_course(page.context.new_page(), student("t1", course="two"), storage="silent")
@@ -73,9 +73,7 @@ def test_field_report_1_two_courses_in_two_tabs_with_third_party_cookies_blocked
     expect(page.locator("iframe")).not_to_have_attribute("height", "150")
 
 
-def test_field_report_1_platform_storage_keeps_a_session_with_no_cookie(
-    site, page_without_cookies, open_course
-):
+def test_platform_storage_keeps_a_session_with_no_cookie(site, page_without_cookies, open_course):
     page, addresses = page_without_cookies, []
     page.on("request", lambda sent: addresses.append(sent.url))
     tool = open_course(page, teacher(), storage="works")
@@ -94,9 +92,7 @@ def test_field_report_1_platform_storage_keeps_a_session_with_no_cookie(
 
 
 @pytest.mark.parametrize("storage", [None, "silent"])
-def test_field_report_1_with_neither_one_click_opens_a_window(
-    page_without_cookies, open_course, storage
-):
+def test_with_neither_one_click_opens_a_window(page_without_cookies, open_course, storage):
     tool = open_course(page_without_cookies, student(), storage)
     with page_without_cookies.context.expect_page() as opened:
         tool.get_by_role("link", name="Open in a new window").click()

@@ -126,7 +126,7 @@ def test_a_login_lasts_ten_minutes(lms, client, clock):
         (0, None, "exp claim is missing"),
     ],
 )
-def test_field_report_4_clocks_may_differ_by_a_minute(lms, client, clock, issued, expires, verdict):
+def test_clocks_may_differ_by_a_minute(lms, client, clock, issued, expires, verdict):
     offsets = {"iat": issued, "exp": expires}
     times = {
         name: ABSENT if by is None else clock().timestamp() + by for name, by in offsets.items()
@@ -238,14 +238,14 @@ def test_rubbish_for_a_token_is_a_bad_request(lms, client, token):
         ("login", {"iss": "\0", "login_hint": "1"}, "only works when an LMS opens it"),
     ],
 )
-def test_field_reports_3_and_13_bad_posts_are_explained(client, path, form, advice):
+def test_bad_posts_are_explained(client, path, form, advice):
     reply = client.post(f"/lti/{path}", data=form)
     assert 400 <= reply.status_code < 500
     assert advice in text_of(reply)
     assert "frame-ancestors" not in reply.headers["Content-Security-Policy"]
 
 
-def test_field_report_2_logins_side_by_side_each_finish(lms, client):
+def test_logins_side_by_side_each_finish(lms, client):
     logins = [lms.log_in(client) for _ in range(3)]
     for number, login in reversed(list(enumerate(logins))):
         form = lms.launch_form(login, student(course=f"c{number}"))
@@ -254,7 +254,7 @@ def test_field_report_2_logins_side_by_side_each_finish(lms, client):
         )
 
 
-def test_field_report_2_a_page_without_its_session_says_how_to_get_back(client):
+def test_a_page_without_its_session_says_how_to_get_back(client):
     reply = client.get("/courses/1/")
     assert (reply.status_code, "Open Courselight from your course" in text_of(reply)) == (401, True)
 

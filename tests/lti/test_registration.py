@@ -178,7 +178,7 @@ def test_a_links_variable_does_not_let_another_site_frame_a_session(site, serve,
     assert "other.example" not in reply.headers["Content-Security-Policy"]
 
 
-def test_field_report_5_the_key_set_is_one_plain_array_of_public_keys(site, client):
+def test_the_key_set_is_one_plain_array_of_public_keys(site, client):
     [key] = client.get("/lti/jwks").json["keys"]
     assert sorted(key) == ["alg", "e", "kid", "kty", "n", "use"]
     assert (key["alg"], key["use"]) == ("RS256", "sig")
@@ -220,7 +220,7 @@ def moodle(site, serve, tool_url):
     return lms.register(auth_url=f"{lms.url}/mod/lti/auth.php")
 
 
-def test_field_report_5_the_check_gets_real_tokens_and_names_the_step_left(site, moodle, client):
+def test_the_check_gets_real_tokens_and_names_the_step_left(site, moodle, client):
     assert failures(site, moodle) == ""
     assert len(moodle.tokens) == len(SCOPES)
     assert "Pending" in findings(site, moodle)["First launch"].cure
@@ -253,7 +253,7 @@ def test_the_check_names_a_wrong_public_url(site, moodle):
     assert "You opened https://tool.example" in opened_at.result
 
 
-def test_field_report_6_the_audience_goes_as_written_and_a_refusal_is_quoted(site, moodle):
+def test_the_audience_goes_as_written_and_a_refusal_is_quoted(site, moodle):
     audience = "https://school.example/login/oauth2/token/"
     platforms.edit_platform(
         site, moodle.platform.id, replace(moodle.details, token_audience=audience)

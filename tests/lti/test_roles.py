@@ -39,12 +39,12 @@ def test_only_course_roles_count(uris, role):
     assert course_role(uris) is role
 
 
-def test_field_report_8_institution_roles_give_a_learner_no_rights():
+def test_institution_roles_give_a_learner_no_rights():
     titles = [f"{LIS}institution/person#{name}" for name in ("Administrator", "Instructor")]
     assert course_role([*titles, LEARNER]) is Role.STUDENT
 
 
-def test_field_report_10_short_role_names_are_understood():
+def test_short_role_names_are_understood():
     assert [course_role([name]) for name in ("Instructor", "Learner")] == [
         Role.INSTRUCTOR,
         Role.STUDENT,
@@ -98,7 +98,7 @@ def test_staff_see_only_their_own_students(site, launch, sections, roles, custom
     assert seen_by(site, launch(claims_of("viewer", *roles, **custom))()) == seen
 
 
-def test_field_report_9_an_unenrolled_admin_gets_a_clear_page_and_is_no_student(site, lms, client):
+def test_an_unenrolled_admin_gets_a_clear_page_and_is_no_student(site, lms, client):
     reply = lms.launch(client, claims_of("admin", SYSTEM_ADMIN, f"{LIS}system/person#User"))
     assert "Courselight is connected" in text_of(reply)
     assert not member(site, "admin").is_student

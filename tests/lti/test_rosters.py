@@ -40,7 +40,7 @@ def read_again(site, course, **options):
         '<{url}/members>; rel="current",<{next}>; rel="next",<{url}/members>; rel="first"',
     ],
 )
-def test_field_report_7_every_page_is_read_and_shown(site, lms, client, course, header):
+def test_every_page_is_read_and_shown(site, lms, client, course, header):
     lms.page_size, lms.link_header = 3, header
     run_due_jobs(site)
     assert [call.args.get("cursor") for call in lms.calls("/members")] == [None, "From3", "From6"]
@@ -84,7 +84,7 @@ def test_a_next_page_on_another_site_or_in_a_circle_is_not_followed(site, lms, c
     assert stored_jobs(site, kind="read_roster")[0].state is JobState.FAILED
 
 
-def test_field_report_15_a_token_is_kept_until_a_minute_before_it_expires(site, lms, course, clock):
+def test_a_token_is_kept_until_a_minute_before_it_expires(site, lms, course, clock):
     run_due_jobs(site)
     for minutes, tokens in ((58, 1), (1, 2)):
         clock.advance(minutes=minutes)

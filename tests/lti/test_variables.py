@@ -14,7 +14,7 @@ from tests.support.site import sqlite_only
 @pytest.mark.parametrize(
     "unset", [None, "", "$Canvas.course.startAt", "soon", "1970-01-01T00:00:00Z"]
 )
-def test_field_report_11_an_unset_date_falls_back_on_the_terms(unset):
+def test_an_unset_date_falls_back_on_the_terms(unset):
     variables = Variables(
         {"canvas_course_start_at": unset, "canvas_term_start_at": "2027-01-11T07:00:00Z"}
     )
@@ -31,7 +31,7 @@ def test_dates_are_read_in_each_form_that_canvas_writes(written):
     )
 
 
-def test_field_report_12_a_number_and_its_text_are_one_person(site, lms, client):
+def test_a_number_and_its_text_are_one_person(site, lms, client):
     lms.launch(client, student(canvas_user_id=7) | {"sub": 70})
     lms.launch(client, student(canvas_user_id="7") | {"sub": "70"})
     assert [(one.subject, one.lms_id) for one in rows(site, Person)] == [("70", "7")]

@@ -4,7 +4,6 @@ Whatever holds a format of its own, such as models, packed events and sealed tex
 service that owns it. Plain rows that only a live LMS or a long wait would cause are added directly.
 """
 
-import json
 from dataclasses import asdict
 from datetime import timedelta
 from io import BytesIO
@@ -130,9 +129,8 @@ def _leave_under_way(room, student):
     session_token(site, student.membership)
     upload_activity(site, room.teacher, "simulated.csv", BytesIO(UPLOAD), "UTC")
     source = {"folder": "simulated", "course": "BIO"}  # in place of a path of this machine
-    secrets = site.vault.encrypt(json.dumps({"token": TOKEN}))
     with site.database.write() as session:
-        session.execute(update(Source).values(settings=source, sealed_secrets=secrets))
+        session.execute(update(Source).values(settings=source))
         to = {"course_id": course.id, "recipient_id": student.person_id}
         post(site, session, Letter("Hello", NOTE), key="hello", **to)
 

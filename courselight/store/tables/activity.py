@@ -33,7 +33,6 @@ class Source(Base):
     course_id: Mapped[int] = mapped_column(owned_by("courses.id"))
     kind: Mapped[str]
     settings: Mapped[dict[str, Any]]
-    sealed_secrets: Mapped[str | None]
     # Raised when cursors are reset, so that a sync still under way cannot write its own back.
     revision: Mapped[int] = mapped_column(default=0)
     succeeded_at: Mapped[datetime | None]

@@ -43,7 +43,7 @@ def disconnect(canvas, app, membership=None):
     return reply
 
 
-def test_report_16_a_dead_token_is_discarded_and_reconnecting_is_offered(canvas, app, site):
+def test_a_dead_token_is_discarded_and_reconnecting_is_offered(canvas, app, site):
     canvas.install()
     canvas.connect()
     before = clicks_of(sync(canvas))
@@ -63,7 +63,7 @@ def test_report_16_a_dead_token_is_discarded_and_reconnecting_is_offered(canvas,
 
 @sqlite_only
 @pytest.mark.parametrize("state", ["fine", "expired", "revoked", "Canvas is down"])
-def test_report_16_disconnecting_always_works(canvas, app, site, clock, state):
+def test_disconnecting_always_works(canvas, app, site, clock, state):
     canvas.install()
     canvas.connect()
     if state == "expired":

@@ -55,13 +55,13 @@ def current(records):
 
 
 @pytest.mark.parametrize("throttled", THROTTLED)
-def test_report_17_both_forms_of_throttling_are_waited_out(connected, pauses, throttled):
+def test_both_forms_of_throttling_are_waited_out(connected, pauses, throttled):
     connected.replies["/enrollments"] = [throttled, throttled]
     assert current(sync(connected)) == {"11", "12", "13"}
     assert pauses == [2, 4]
 
 
-def test_report_17_a_permission_403_is_not_taken_for_throttling(connected, pauses):
+def test_a_permission_403_is_not_taken_for_throttling(connected, pauses):
     connected.refused["/submissions"] = FORBIDDEN
     assert clicks_of(sync(connected)) == {"11": 3, "12": 2}
     assert pauses == []
@@ -80,7 +80,7 @@ def test_requests_slow_down_before_the_quota_is_spent(connected, pauses):
     assert set(pauses) == {3.95}
 
 
-def test_report_18_every_page_of_a_large_class_is_read(connected):
+def test_every_page_of_a_large_class_is_read(connected):
     connected.page_size, connected.assignments = 100, {}
     connected.refused["analytics/activity"] = NOT_FOUND  # or it takes a call for each
     for user in range(1000, 2800):
@@ -89,7 +89,7 @@ def test_report_18_every_page_of_a_large_class_is_read(connected):
     assert source_of(connected).feeds[Stream.ROSTER].gap is None
 
 
-def test_report_18_a_short_roster_is_reported_and_lets_nobody_go(connected):
+def test_a_short_roster_is_reported_and_lets_nobody_go(connected):
     sync(connected)
     connected.course["total_students"] = 3
     connected.enrollments = [one for one in connected.enrollments if one["user_id"] != "13"]
@@ -97,7 +97,7 @@ def test_report_18_a_short_roster_is_reported_and_lets_nobody_go(connected):
     assert source_of(connected).gaps == ["Canvas listed 2 of its 3 students."]
 
 
-def test_report_18_a_student_without_analytics_is_unknown_until_they_come(connected, clock):
+def test_a_student_without_analytics_is_unknown_until_they_come(connected, clock):
     connected.replies["/users/11/activity"] = [NOT_FOUND]
     sync(connected)
     sync(connected)
@@ -108,7 +108,7 @@ def test_report_18_a_student_without_analytics_is_unknown_until_they_come(connec
     assert source_of(connected).gaps == []
 
 
-def test_report_19_a_next_link_is_followed_whatever_it_looks_like(connected):
+def test_a_next_link_is_followed_whatever_it_looks_like(connected):
     elsewhere = f"{connected.url}/api/v1/courses/144/assignments?x=AbC%3D&page=bookmark:Zz1"
     first = {"id": 1, "name": "First", "points_possible": 20}
     connected.replies["/assignments"] = [([first], {"LINK": f"<{elsewhere}>; rel=next"})]
@@ -118,7 +118,7 @@ def test_report_19_a_next_link_is_followed_whatever_it_looks_like(connected):
     }
 
 
-def test_report_19_a_token_never_follows_a_link_to_another_origin(connected, site, serve):
+def test_a_token_never_follows_a_link_to_another_origin(connected, site, serve):
     other = Canvas(site, serve)
     connected.page_size, connected.next_origin = 2, other.url
     with pytest.raises(LastingError, match="another address"):
@@ -132,7 +132,7 @@ def test_pages_that_lead_in_a_circle_end_in_an_error(connected):
         sync(connected)
 
 
-def test_report_20_a_mark_is_released_only_while_it_is_posted(connected, clock):
+def test_a_mark_is_released_only_while_it_is_posted(connected, clock):
     connected.submit("13", "1", 5, posted=False)
     assert marks(sync(connected), "13") == [(25, False)]
     # Neither posting nor hiding moves `graded_at`.

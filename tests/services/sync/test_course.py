@@ -18,7 +18,6 @@ from courselight.services.sources import (
     connect_source,
     disconnect_source,
     known_kinds,
-    secrets_of,
 )
 from courselight.services.sync import portions
 from courselight.services.sync.course import sync_course
@@ -325,12 +324,7 @@ def test_a_kind_that_applies_connects_itself(site, course, monkeypatch):
     assert [source.label for source in fresh(site, course).sources] == ["Site"]
 
 
-def test_secrets_are_sealed_and_outlast_a_change_of_settings(site, course, tmp_path):
-    settings = {"folder": str(tmp_path), "course": "BIO"}
-    connect_source(site, course.id, "bundle", settings, secrets={"token": "t0ps3cret"})
-    source = connect_source(site, course.id, "bundle", settings | {"course": "ART"})
-    assert "t0ps3cret" not in source.sealed_secrets
-    assert secrets_of(site, source) == {"token": "t0ps3cret"}
+def test_a_source_with_wrong_settings_is_refused(site, course, tmp_path):
     with pytest.raises(InputError, match="folder"):
         connect_source(site, course.id, "bundle", {"folder": str(tmp_path / "no"), "course": "A"})
 

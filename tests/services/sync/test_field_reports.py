@@ -63,7 +63,7 @@ def by_day(site, course):
 
 
 @sqlite_only
-def test_report_21_a_course_that_starts_later_makes_no_course_skip_a_day(site, clock, running):
+def test_a_course_that_starts_later_makes_no_course_skip_a_day(site, clock, running):
     (later, its_log), (course, log) = running(starts_at=site.now() + 20 * DAY), running()
     for _day in range(3):
         log.clicks.append(("ada", site.now() - 2 * HOUR))
@@ -75,7 +75,7 @@ def test_report_21_a_course_that_starts_later_makes_no_course_skip_a_day(site, c
 
 
 @sqlite_only
-def test_report_22_a_new_course_is_backfilled_and_overlaps_count_once(site, clock, running):
+def test_a_new_course_is_backfilled_and_overlaps_count_once(site, clock, running):
     course, log = running()
     log.clicks = [("ada", MONDAY + HOUR), ("ada", site.now() - HOUR / 2)]
     refresh(site)
@@ -86,7 +86,7 @@ def test_report_22_a_new_course_is_backfilled_and_overlaps_count_once(site, cloc
 
 
 @sqlite_only
-def test_report_23_a_bad_course_keeps_its_data_and_stops_no_other(site, clock, running):
+def test_a_bad_course_keeps_its_data_and_stops_no_other(site, clock, running):
     (bad, bad_log), (good, good_log) = running(), running()
     bad_log.clicks.append(("ada", MONDAY))
     refresh(site)
@@ -104,7 +104,7 @@ def test_report_23_a_bad_course_keeps_its_data_and_stops_no_other(site, clock, r
 
 @sqlite_only
 @pytest.mark.parametrize(("zone", "day"), [("America/Detroit", 3), ("Pacific/Auckland", 4)])
-def test_report_24_days_are_cut_in_the_zone_of_the_course(site, running, zone, day):
+def test_days_are_cut_in_the_zone_of_the_course(site, running, zone, day):
     course, log = running(timezone=zone)
     log.clicks = [("ada", MONDAY + DAY + hours * HOUR) for hours in (12, 26)]
     refresh(site)
@@ -112,7 +112,7 @@ def test_report_24_days_are_cut_in_the_zone_of_the_course(site, running, zone, d
 
 
 @sqlite_only
-def test_report_25_those_who_left_staff_and_test_users_shape_no_statistic(site, running):
+def test_those_who_left_staff_and_test_users_shape_no_statistic(site, running):
     course, log = running()
     students = ["ada", *(enrol(site, course).person.lms_id for _ in range(4))]
     log.clicks = [(name, MONDAY + n * HOUR) for k, name in enumerate(students) for n in range(k)]
