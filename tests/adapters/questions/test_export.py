@@ -217,6 +217,10 @@ def test_topic_name_key_and_secrecy_come_back(read):
     assert not is_export_of(back.content, content.model_copy(update={"answer": False}), {}.get)
 
 
+def test_a_sequence_has_the_setting_without_which_moodles_import_stops():
+    assert b"<shownumcorrect>1<" in exported(Sequencing(prompt="?", items=["a", "b"]))
+
+
 def test_what_moodle_lacks_is_named():
     options = [Option(text="a", fraction=1), Option(text="b", fraction=0.37)]
     assert "Nearest grade" in difference(SingleChoice(prompt="?", options=options))

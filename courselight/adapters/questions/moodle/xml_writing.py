@@ -186,6 +186,7 @@ def _add_order(element: Element, content: Sequencing) -> None:
         selectcount=content.sample or len(content.items),
         gradingtype=_GRADING_NAMES[content.grading],
         numberingstyle="none",
+        shownumcorrect=1,  # without it, Moodle makes up hints that it then fails to save
     )
     for place, item in enumerate(content.items, 1):
         _add_html(element, "answer", item, fraction=str(place))
