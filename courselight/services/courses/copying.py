@@ -1,6 +1,8 @@
 """Bringing an earlier course's settings and questions into its copy. Student data never moves."""
 
-from sqlalchemy import select
+from dataclasses import dataclass
+
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
@@ -8,16 +10,46 @@ from courselight.i18n import _
 from courselight.roles import Role
 from courselight.services.access import Permission, Viewer
 from courselight.services.knowledge.graphs import copy_map
+from courselight.services.questions.bank import in_bank
 from courselight.services.questions.copying import copy_bank
 from courselight.services.quizzes.copying import copy_quizzes
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.practice_settings import PracticeOptions
+from courselight.store.tables.questions import Question
 
 _MOST_ANCESTORS = 20
 
 
-def copy_sources(session: Session, viewer: Viewer) -> list[Course]:
+@dataclass(frozen=True)
+class CopyOffer:
+    originals: list[Course]  # by the LMS's word
+    others: list[Course]  # Moodle names no original after an import into an existing course
+    has_questions: bool
+
+    @property
+    def courses(self) -> list[Course]:
+        return self.originals + self.others
+
+
+def copy_offer(session: Session, viewer: Viewer) -> CopyOffer:
+    originals = _originals(session, viewer)
+    others = [one for one in _taught_with_questions(session, viewer) if one not in originals]
+    has_questions = session.scalar(select(exists().where(in_bank(viewer.course.id))))
+    return CopyOffer(originals, others, bool(has_questions))
+
+
+def _taught_with_questions(session: Session, viewer: Viewer) -> list[Course]:
+    """The viewer's own other courses, newest first."""
+    taught = select(Membership.course_id).filter_by(
+        person_id=viewer.person_id, role=Role.INSTRUCTOR
+    )
+    stocked = exists().where(Question.course_id == Course.id)
+    query = select(Course).where(Course.id.in_(taught), Course.id != viewer.course.id, stocked)
+    return list(session.scalars(query.order_by(Course.id.desc())))
+
+
+def _originals(session: Session, viewer: Viewer) -> list[Course]:
     """The courses that the LMS says this one was copied from, newest first.
 
     Teachers can edit the variable that says so. It therefore opens only courses of which the viewer
@@ -42,9 +74,10 @@ def copy_from(site: Site, viewer: Viewer, source_id: int) -> int:
     """Returns how many questions were added. Dates and holidays stay, as each term has its own."""
     viewer.require(Permission.CONFIGURE)
     with site.database.write() as session:
-        source = next((one for one in copy_sources(session, viewer) if one.id == source_id), None)
+        offered = copy_offer(session, viewer).courses
+        source = next((one for one in offered if one.id == source_id), None)
         if source is None:
-            raise NotFoundError(_("This course is not a copy of that one."))
+            raise NotFoundError(_("You can copy only from a course that you have taught."))
         course = session.get_one(Course, viewer.course.id)
         course.timezone, course.features_off = source.timezone, source.features_off
         course.series = source.series = source.series or source.context_id

@@ -66,7 +66,8 @@ def copy(site: Site, viewer: Viewer, source_id: int) -> ResponseReturnValue:
     notice = ngettext(
         "Copied the settings and %d question.", "Copied the settings and %d questions.", count
     )
-    return redirect_with_notice(url_for(".form"), notice % count)
+    left = _("Exams wait for you to give them dates and publish them.")
+    return redirect_with_notice(url_for(".form"), f"{notice % count} {left}")
 
 
 @blueprint.post("/grades")
@@ -111,7 +112,7 @@ def correct(site: Site, viewer: Viewer, person_id: int) -> ResponseReturnValue:
 @for_instructors
 def read_roster(site: Site, viewer: Viewer) -> ResponseReturnValue:
     members.ask_for_roster(site, viewer)
-    return redirect_with_notice(url_for(".people"), _("The roster is being read."))
+    return redirect_with_notice(url_for(".people"), _("The class list is being read."))
 
 
 def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
@@ -127,7 +128,7 @@ def _page(site: Site, viewer: Viewer, error: str | None = None) -> str:
             features=features.DESCRIPTIONS,
             offered=features.site_features(session),
             sources=freshness(session, viewer.course).sources,
-            earlier_courses=copying.copy_sources(session, viewer),
+            copy_offer=copying.copy_offer(session, viewer),
             columns=columns.column_states(session, viewer.course.id),
             gradable=[
                 choice

@@ -134,6 +134,22 @@ def test_a_copy_gets_questions_and_settings_and_no_student(site, lms, client):
     assert [one.role for one in rows(site, Membership, course_id=copy.id)] == [Role.INSTRUCTOR]
 
 
+def test_an_instructor_can_copy_their_own_course_though_the_lms_names_no_original(
+    site, lms, client
+):
+    lms.launch(client, teacher("t"))
+    lms.launch(client, student("t", course="attended"))
+    lms.launch(client, teacher("colleague", course="theirs"))
+    for course in rows(site, Course):
+        fill_topic(site, course, 3)
+    page = page_of(lms.launch(client, teacher("t", course="imported")))
+    [form] = page.select("[action*='/copy/']")
+    assert "Copy from Course c1" in form.text
+    [copy] = rows(site, Course, context_id="imported")
+    reply = client.post(form["action"], data=form_in(client, copy), follow_redirects=True)
+    assert "3 questions" in text_of(reply)
+
+
 def test_naming_a_strangers_course_as_the_original_opens_nothing(site, lms, client):
     lms.launch(client, teacher("owner"))
     reply = lms.launch(client, teacher("stranger", course="mine", context_id_history="c1"))
