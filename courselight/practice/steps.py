@@ -39,6 +39,7 @@ class Marked:
     due_at: datetime
     score: float
     materials: Sequence[Material]
+    unanswered: bool  # as after "I don't know"
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Step:
             due_at,
             score,
             materials,
+            unanswered=not response,
         )
 
     def _random(self) -> Random:

@@ -20,6 +20,7 @@ from courselight.adapters.questions.moodle import aiken, gift
 from courselight.adapters.questions.moodle.xml_reading import list_moodle_xml
 from courselight.adapters.questions.qti import package
 from courselight.adapters.questions.safe_xml import read_xml
+from courselight.adapters.saved.delimited import not_utf8
 from courselight.adapters.saved.sheets import is_workbook
 from courselight.errors import InputError
 from courselight.i18n import _
@@ -66,7 +67,7 @@ def _list_text(path: Path, file: str, encoding: str) -> tuple[str, Iterator[List
     try:
         text = path.read_text(encoding)
     except UnicodeError:
-        raise InputError(_("%s is not UTF-8 text. Save it as UTF-8.") % file) from None
+        raise not_utf8(file) from None
     if "\0" in text:
         raise InputError(_("%s holds a zero byte, so it is damaged or is not text.") % file)
     refuse_over(MOST_LINES, text.count("\n"), file, _("has more than %s lines"))

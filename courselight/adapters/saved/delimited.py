@@ -79,6 +79,15 @@ def column_names(header: Sequence[str], file: str, row: int) -> list[str]:
     return names
 
 
+def not_utf8(file: str) -> InputError:
+    """An older code page does not say which it is, and a guess would garble letters unnoticed."""
+    message = _(
+        "%s is not UTF-8 text, so its accents and symbols could be misread. Open it, choose "
+        'Save As, and pick "CSV UTF-8" in Excel, or the encoding "UTF-8" in a text editor.'
+    )
+    return InputError(message % file)
+
+
 def _as_utf8(stream: BinaryIO, file: str) -> bytes:
     """With plain line ends and no NUL. In pieces, as a large file would not fit in memory twice."""
     encoding = detect_encoding(stream.read(4))
@@ -88,7 +97,7 @@ def _as_utf8(stream: BinaryIO, file: str) -> bytes:
         while piece := text.read(1 << 20):
             content.write(piece.replace("\0", "").encode())
     except UnicodeError:
-        raise InputError(_('%s is not UTF-8 text. Save it as "CSV UTF-8".') % file) from None
+        raise not_utf8(file) from None
     finally:
         text.detach()
     return content.getvalue()

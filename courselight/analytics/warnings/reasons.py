@@ -38,18 +38,18 @@ _SENTENCES: dict[str, Callable[[Facts], str]] = {
     ),
     "repeating": lambda facts: _("Is taking this course again"),
     "missing_work": lambda facts: ngettext(
-        "%(missing)s of %(due)s assignment missing",
-        "%(missing)s of %(due)s assignments missing",
+        "%(missing)s of %(due)s assessment missing",
+        "%(missing)s of %(due)s assessments missing",
         facts["due"],
     ),
     "late_work": lambda facts: ngettext(
-        "%(late)s of %(done)s assignment handed in late",
-        "%(late)s of %(done)s assignments handed in late",
+        "%(late)s of %(done)s assessment handed in late",
+        "%(late)s of %(done)s assessments handed in late",
         facts["done"],
     ),
     "low_marks": lambda facts: ngettext(
-        "Scored %(average)s%% on %(marks)s marked assignment; the class median is %(median)s%%",
-        "Averages %(average)s%% on %(marks)s marked assignments; the class's typical mark on them "
+        "Scored %(average)s%% on %(marks)s marked assessment; the class median is %(median)s%%",
+        "Averages %(average)s%% on %(marks)s marked assessments; the class's typical mark on them "
         "is %(median)s%%",
         facts["marks"],
     ),

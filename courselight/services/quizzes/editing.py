@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from courselight.errors import InputError, NotAllowedError
@@ -10,11 +10,13 @@ from courselight.i18n import _, ngettext
 from courselight.practice.quizzes.modes import Mode
 from courselight.practice.quizzes.plan import MOST_QUESTIONS, Plan
 from courselight.services.access import Permission, Viewer
-from courselight.services.questions.bank import new_key
+from courselight.services.courses.locking import lock_course
+from courselight.services.questions.bank import in_bank, new_key
 from courselight.services.quizzes.catalogue import find_exam, find_quiz, offered_to
 from courselight.services.quizzes.scores import queue_grades
 from courselight.services.quizzes.timing import reschedule
 from courselight.services.site import Site
+from courselight.store.tables.questions import Question
 from courselight.store.tables.quizzes import Attempt, Quiz
 
 _OF_AN_EXERCISE = {"title", "instructions", "published", "question_keys", "shuffle"}
@@ -45,6 +47,17 @@ def set_released(site: Site, viewer: Viewer, key: str, *, released: bool) -> Non
     with site.database.write() as session:
         find_exam(session, viewer, key, lock=True).released_by_hand = released
         queue_grades(site, session, viewer.course.id)
+
+
+def keep_out_of_practice(site: Site, viewer: Viewer, key: str) -> None:
+    """Makes every question that the exam might ask exam-only."""
+    viewer.require(Permission.EDIT_QUESTIONS)
+    with site.database.write() as session:
+        lock_course(session, viewer.course.id)
+        exam = find_exam(session, viewer, key)
+        keys = [one.key for one in exam.recipe.reach(offered_to(session, exam, site.now()))]
+        asked = update(Question).where(in_bank(viewer.course.id), Question.key.in_(keys))
+        session.connection().execute(asked.values(exam_only=True))
 
 
 def remove_quiz(site: Site, viewer: Viewer, key: str) -> None:

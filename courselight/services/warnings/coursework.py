@@ -1,4 +1,4 @@
-"""One student's work, against which reasons such as "2 of 3 assignments missing" are checked."""
+"""One student's work, against which reasons such as "2 of 3 assessments missing" are checked."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -71,7 +71,7 @@ def coursework(
     settled_at = _settled_at(course, student)
     return [
         Work(
-            title or _("Assignment %s") % lms_id,
+            title or _("Assessment %s") % lms_id,
             due_at,
             handed_in_at,
             score,

@@ -1,6 +1,6 @@
 """Courses, people, and who is what in which course."""
 
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, UniqueConstraint, and_, func
@@ -51,6 +51,11 @@ class Course(Base):
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()
+
+    @property
+    def last_day(self) -> date | None:
+        """A course that ends at midnight had its last day before it."""
+        return self.ends_at and self.day_of(self.ends_at - timedelta.resolution)
 
     def midnight(self, day: date) -> datetime:
         """The one that begins `day`."""

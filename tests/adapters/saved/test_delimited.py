@@ -45,7 +45,7 @@ def test_a_quotation_mark_within_a_cell_swallows_no_rows():
         ("Title\n\nname,score\n\nBo,78,5\n", "log.csv, row 5: there are more cells than headers"),
         ('name,note\nBo,"open\nCy,x\n', "row 2: a quotation mark is not closed"),
         ("name,name\n1,2\n", 'two columns are called "name"'),
-        (CLEAN.encode("cp1252"), 'Save it as "CSV UTF-8"'),
+        (CLEAN.encode("cp1252"), 'pick "CSV UTF-8" in Excel'),
         ("", "no header row"),
     ],
 )

@@ -256,7 +256,7 @@ def test_a_late_joiner_is_judged_on_their_own_time():
 
     assert row(risks, "late")["risk"] < risks["risk"].median()
     assert not any("missing" in reason or "Active" in reason for reason in words(risks, "late"))
-    assert "3 of 3 assignments missing" in words(risks, "absent")
+    assert "3 of 3 assessments missing" in words(risks, "absent")
     assert words(risks, "new") == ["Too little data to judge yet"]
     assert row(risks, "new")["risk"] < 0.5
 
@@ -264,7 +264,7 @@ def test_a_late_joiner_is_judged_on_their_own_time():
 def test_reasons_quote_what_happened_strongest_first():
     risks = on(45, with_learner(COURSE, "gone", active_on=range(33)))
 
-    assert {"No activity for 12 days", "3 of 3 assignments missing"} <= set(words(risks, "gone"))
+    assert {"No activity for 12 days", "3 of 3 assessments missing"} <= set(words(risks, "gone"))
     for reasons in map(json.loads, risks["reasons"]):
         weights = [reason["weight"] for reason in reasons]
         assert weights == sorted(weights, reverse=True)
@@ -293,7 +293,7 @@ def test_work_that_hardly_anyone_hands_in_is_not_missing():
     optional = (pl.col("assessment") == "0") & (pl.col("learner") > "s005")
     course = with_learner(changed(submissions=lambda rows: rows.filter(~optional)), "idle")
 
-    assert "2 of 2 assignments missing" in words(on(45, course), "idle")
+    assert "2 of 2 assessments missing" in words(on(45, course), "idle")
 
 
 def test_a_mark_reason_says_whether_the_student_has_seen_the_marks():

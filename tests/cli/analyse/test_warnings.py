@@ -46,7 +46,7 @@ def test_everyone_gets_a_risk_and_reasons_in_words_the_same_each_time(bundle, ou
 
     assert rows.columns == ["course", "learner", "risk", "reasons"]
     assert rows["risk"].is_between(0, 1).sum() == 61
-    assert "3 of 3 assignments missing" in rows.filter(learner="gone")["reasons"].item()
+    assert "3 of 3 assessments missing" in rows.filter(learner="gone")["reasons"].item()
     assert "Assessing day 45" in analyse(bundle, out).stderr
     assert out.read_bytes() == first
 

@@ -43,6 +43,13 @@ def press(client, response, label, choosing=None, **options):
     return client.post(form["action"], data=fields, follow_redirects=True, **options)
 
 
+def test_not_knowing_shows_the_answer_and_is_not_called_a_mistake(client, site, course):
+    fill_topic(site, course, 1)
+    form = page_of(press(client, home(client, course), "Start practising")).select_one(".step")
+    reply = client.post(form["action"], data={"pass": "1"}, follow_redirects=True)
+    assert "Here is the answer Because of Cells 1" in text_of(reply)
+
+
 def test_a_student_learns_from_a_miss_and_gets_it_again(client, site, course):
     fill_topic(site, course, 2)
     page = press(client, home(client, course), "Start practising")

@@ -7,6 +7,7 @@ import pytest
 from courselight.services.competition.taking_part import join
 from courselight.services.quizzes import shelves
 from courselight.services.quizzes.starting import start_quiz
+from courselight.store.tables.questions import Question
 from courselight.store.tables.quizzes import Attempt, Quiz
 from tests.support.clients import client_of, page_of, text_of
 from tests.support.factories import make_course, rows
@@ -126,6 +127,15 @@ def test_every_type_shows_its_saved_answer_again_and_no_right_one(site, room, vi
     assert ("Handed in" in receipt.text, "Secret" in receipt.text) == (True, False)
     visit(room.teacher, f"quizzes/{key}/release", {})
     assert "Secret explanation" in visit(student, path).text
+
+
+def test_one_button_takes_an_exams_questions_and_no_others_out_of_practice(site, room, visit):
+    room.stock(2)
+    before = {question.key for question in rows(site, Question, exam_only=True)}
+    key = room.exam(question_keys=["Cells 1"])
+    assert "Take it out of practice" in visit(room.teacher, f"quizzes/{key}/").text
+    assert "also meet" not in visit(room.teacher, f"quizzes/{key}/exam-only", {}).text
+    assert {one.key for one in rows(site, Question, exam_only=True)} == before | {"Cells 1"}
 
 
 @pytest.mark.parametrize("shared", [True, False])

@@ -59,6 +59,14 @@ def edit(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
     return redirect_with_notice(url_for(".show", key=key), _("Saved."))
 
 
+@blueprint.post("/<key>/exam-only")
+@for_authors
+def keep_out_of_practice(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
+    editing.keep_out_of_practice(site, viewer, key)
+    notice = _("Its questions are now exam-only. You can undo that under Questions.")
+    return redirect_with_notice(url_for(".show", key=key), notice)
+
+
 @blueprint.post("/<key>/remove")
 @for_authors
 def remove(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:

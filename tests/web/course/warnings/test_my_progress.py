@@ -67,7 +67,7 @@ def test_a_quiet_student_gets_facts_and_steps_and_nothing_of_the_model(
     fill_unshuffled(site, course, 2)
     press(staff, f"{the_list}/{quiet.person_id}", "Save note", text="Staff only")
     text = text_of(own_page(app, quiet))
-    assert "no record yet of “Assignment essay” being handed in" in text
+    assert "no record yet of “Assessment essay” being handed in" in text
     assert "last recorded visit to the course was on February 8, 2026" in text
     assert "Practise “Cells” 2 questions are ready" in text
     everything = " ".join(told(app, quiet, teacher)).lower()

@@ -48,7 +48,7 @@ def names(response):
 def test_the_list_gives_a_band_reasons_a_chart_and_the_data_date(course, visit):
     response = visit(course)
     (row,) = page_of(response).select(".student-row")
-    for words in ("Fictional 0", "Contact first", "No activity for 31 days", "1 of 1 assignment"):
+    for words in ("Fictional 0", "Contact first", "No activity for 31 days", "1 of 1 assessment"):
         assert words in row.text
     weeks = [[cell.text for cell in week.select("th, td")] for week in row.select("tbody tr")]
     assert weeks[:2] == [["Week 1", "35", "35"], ["Week 2", "0", "35"]]
@@ -166,7 +166,7 @@ def test_a_first_sync_that_fails_says_so(site, folder, visit):
     course = connected_course(site, folder)
     run_due_jobs(site, tolerate_failures=True)
     text = text_of(visit(course))
-    assert "the latest sync failed" in text
+    assert "the latest update failed" in text
     assert "No activity has arrived" in text
 
 
@@ -224,7 +224,7 @@ def test_the_pages_fit_a_small_phone(site, folder, page, tool_url):
 @sqlite_only
 @pytest.mark.parametrize(
     ("kind", "calibrated", "words"),
-    [("adapted", True, "calibrated on 4 finished courses"), ("rule", False, "a simple rule")],
+    [("adapted", True, "checked against 4 finished courses"), ("rule", False, "a simple rule")],
 )
 def test_the_page_names_what_serves_and_gives_percentages_only_when_calibrated(
     site, course, visit, monkeypatch, kind, calibrated, words
@@ -243,7 +243,7 @@ def test_each_reason_has_a_step_and_practice_is_evidence(site, course, quiet, vi
     answer_rightly(site, quiet, 2)
     response = visit(course, f"/{quiet.person_id}")
     findings = [" ".join(each.text.split()) for each in page_of(response).select(".findings li")]
-    assert any("1 of 1 assignment missing To suggest: Hand in" in each for each in findings)
+    assert any("1 of 1 assessment missing To suggest: Hand in" in each for each in findings)
     assert sum("To suggest: Practise “Cells”" in each for each in findings) == 1
     assert all("To suggest: " in each for each in findings)
     assert "Cells 2 of 3 2 of 2" in text_of(response)
