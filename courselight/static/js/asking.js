@@ -1,5 +1,5 @@
 // Asks the server for JSON. Throws where asking again may help, and otherwise gives its reply.
-const askServer = (() => {
+window.askServer = (() => {
   const FIRST_PATIENCE_MS = 8000;
   const LONGEST_PATIENCE_MS = 64000;
   let patience = FIRST_PATIENCE_MS;
