@@ -68,6 +68,7 @@ def test_saved_settings_come_back_as_they_were_entered(site, course, instructor)
         instructor.post(f"/courses/{course.id}/settings/", data=form, follow_redirects=True)
     )
     assert page.find(id="ends_on")["value"] == "2027-03-28"
+    assert str(rows(site, Course)[0].last_day) == "2027-03-28"
     assert [box["value"] for box in page.select("[checked]")] == ["2027-02-15", "practice"]
 
 
