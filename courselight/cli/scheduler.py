@@ -5,9 +5,6 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.cli.child import SCHEDULER
-from courselight.cli.supervisor import supervise
-from courselight.settings import load_settings
 
 
 @click.command("scheduler")
@@ -17,6 +14,10 @@ def command(data_dir: Path | None) -> None:
 
     A second scheduler does no harm.
     """
+    from courselight.cli.child import SCHEDULER
+    from courselight.cli.supervisor import supervise
+    from courselight.settings import load_settings
+
     supervise(
         load_settings(data_dir=data_dir), lambda: click.echo("Running the schedule."), [SCHEDULER]
     )

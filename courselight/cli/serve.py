@@ -6,9 +6,7 @@ from pathlib import Path
 import click
 
 from courselight.cli import options
-from courselight.cli.supervisor import supervise
 from courselight.cli.web import announce
-from courselight.settings import load_settings
 
 
 @click.command("serve")
@@ -20,5 +18,8 @@ def command(port: int | None, data_dir: Path | None) -> None:
     Data is kept in SQLite in the data folder, unless COURSELIGHT_DATABASE_URL and
     COURSELIGHT_BROKER_URL name PostgreSQL and Redis.
     """
+    from courselight.cli.supervisor import supervise
+    from courselight.settings import load_settings
+
     settings = load_settings(port=port, data_dir=data_dir)
     supervise(settings, partial(announce, settings))

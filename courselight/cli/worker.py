@@ -7,8 +7,6 @@ from typing import Any
 import click
 
 from courselight.cli import options
-from courselight.cli.supervisor import supervise, workers
-from courselight.settings import load_settings
 from courselight.tasks.queues import Queue
 
 
@@ -30,6 +28,9 @@ def _processes(queue: Queue, work: str) -> Callable[[Any], Any]:
 @options.data_dir
 def command(data_dir: Path | None, **processes: int) -> None:
     """Run background jobs alone. Each queue needs a process here or on another machine."""
+    from courselight.cli.supervisor import supervise, workers
+    from courselight.settings import load_settings
+
     parts = workers(**processes)
     if not parts:
         raise click.UsageError("At least one queue needs a process.")
