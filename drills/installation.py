@@ -73,7 +73,8 @@ class Installation:
 
     def part(self, name: str) -> psutil.Process:
         """The process that does this part's work: for the web, the one that runs the pages."""
-        [part] = [one for one in self.service.processes()[0].children() if name in one.cmdline()]
+        parts = self.service.processes()[0].children()
+        [part] = [one for one in parts if " ".join(one.cmdline()).split()[-1:] == [name]]
         return max([part, *part.children()], key=lambda one: one.memory_info().rss)
 
     def caller_from(self, port: int) -> psutil.Process:

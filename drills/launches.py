@@ -28,9 +28,10 @@ def run(stack: str, folder: Path, students: int = STUDENTS) -> list[Promise]:
         site = tool.site
         campus = Campus(site, running, students)
         course, together = campus.add_course(QUESTIONS), Barrier(students + 1)
+        effort = sum(tool.part("web").cpu_times()[:2])
         with ThreadPoolExecutor(students) as pool:
             tries = [pool.submit(_land, campus, course, one, together) for one in campus.subjects]
-            began, effort = time.monotonic(), sum(tool.part("web").cpu_times()[:2])
+            began = time.monotonic()
             together.wait()
         errors = Counter(repr(error) for one in tries if (error := one.exception()))
         waits = [one.result() - began for one in tries if not one.exception()] or [float("inf")]

@@ -32,6 +32,7 @@ def run_web_server(settings: Settings, factory: str = f"{__name__}:application")
     Granian(
         factory,
         factory=True,
+        process_name="courselight web",
         interface=Interfaces.WSGI,
         address=str(listening_address(settings)),
         port=settings.port,

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from threading import Lock
+from time import sleep
 
 from sqlalchemy import Engine, create_engine, event, make_url, select
 from sqlalchemy.exc import ArgumentError, OperationalError
@@ -13,7 +14,6 @@ from courselight.errors import InputError
 
 _SQLITE_PRAGMAS = (
     "busy_timeout = 30000",
-    "journal_mode = WAL",
     "synchronous = FULL",  # an acknowledged answer survives a power cut
     "foreign_keys = ON",
     "secure_delete = ON",  # what is erased does not stay readable in the file
@@ -87,5 +87,17 @@ def _engine(url: str) -> Engine:
         connection.isolation_level = None  # `write` begins transactions itself
         for pragma in _SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
+        _use_write_ahead_log(connection)
 
     return engine
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection, attempts: int = 5) -> None:
+    """Of two processes that switch a new file at once, SQLite refuses one without waiting."""
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or attempts == 1:
+            raise
+        sleep(0.05)
+        _use_write_ahead_log(connection, attempts - 1)

@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
-from courselight.errors import InputError
+from courselight.errors import InputError, NotFoundError
 from courselight.i18n import N_, _
 from courselight.services.privacy import erasure, exports, finding, prepared_exports
 from courselight.services.site import Site
@@ -88,7 +88,12 @@ def erase_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
 @blueprint.post("/lift")
 @for_admin()
 def lift(site: Site, admin: Admin) -> ResponseReturnValue:
-    erasure.lift_erasure(site, read_form(LiftingForm).number)
+    try:
+        erasure.lift_erasure(site, read_form(LiftingForm).number)
+    except (InputError, NotFoundError) as refusal:
+        nothing = finding.find(site, "", admin.username)
+        page = render_template("admin/people/index.html", search="", found=nothing, error=refusal)
+        return page, 400
     return redirect_with_notice(url_for(".index"), _("The erasure is lifted."))
 
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from courselight.adapters.bundle.archive import unpack_bundle
 from courselight.adapters.bundle.columns import TABLES
 from courselight.adapters.bundle.tables import read_table
-from courselight.cli import main, people
+from courselight.cli import main, options
 from courselight.roles import Role
 from courselight.services.history.bundle_import import import_archive
 from courselight.services.privacy import holdings
@@ -195,7 +195,7 @@ def test_a_job_prepares_a_courses_export_which_goes_after_a_day_or_an_opt_out(ap
 
 @sqlite_only
 def test_the_command_does_the_same(site, tmp_path, monkeypatch):
-    monkeypatch.setattr(people, "open_site", lambda settings: site)
+    monkeypatch.setattr(options, "site_in", lambda data_dir: site)
     number = enrol(site, make_course(site), name="Ada Quill", lms_id="5").person_id
 
     def run(line, typed=None):
