@@ -98,6 +98,7 @@ def _style_scores(data: bytes, folder: Path) -> None:
 
 def _editor(data: bytes, folder: Path) -> None:
     """A line is a field of the form. Those that start with "?" are the answer that is tried."""
+    (folder / "upload").write_bytes(data)  # where it is found after a hang
     form, tried = {}, defaultdict(list)
     for line in data.decode(errors="ignore").split("\n"):
         name, _, value = line.replace("¶", "\n").partition("=")
