@@ -92,6 +92,7 @@ def public(folder=PUBLIC):
         f"training {training:.0f} s  ranking {ranking:.0f} s"
     )
     print("CRM-SLIE    ", crm_slie_alone(runs, past, wanted, PAPER, epochs=4))
+    print(f"transitions  Recall@10 {baselines(past, wanted)[0]:.3f}")
 
 
 def ablations(folder=PUBLIC):
