@@ -149,6 +149,8 @@ def test_a_launch_through_the_stack(stack, answers, serve, request):
     wait_until(lambda: sorted(counted_launches()) == [("launch", "1.0"), ("login", "1.0")])
     webs[0].terminate()
     webs[0].wait()
+    stopped = len(stack.log())
+    wait_until(lambda: "HTTP request failed" in stack.log()[stopped:])  # the proxy's own check
     assert launch().status_code == 200
 
     webs[1].terminate()

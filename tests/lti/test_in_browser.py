@@ -67,7 +67,7 @@ def test_two_courses_in_two_tabs_with_third_party_cookies_blocked(page, open_cou
     second = open_course(page.context.new_page(), student("t1", course="two"), storage="silent")
     expect(second.get_by_text("Course two")).to_be_visible()
     first.get_by_role("button", name="Save and start").click()
-    expect(first.get_by_role("link", name="Settings")).to_be_visible()
+    expect(first.get_by_role("link", name="Settings", exact=True)).to_be_visible()
     expect(first.get_by_text("Course one")).to_be_visible()
     assert all(cookie.get("partitionKey") for cookie in page.context.cookies())
     expect(page.locator("iframe")).not_to_have_attribute("height", "150")
