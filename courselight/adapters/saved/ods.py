@@ -16,6 +16,10 @@ from courselight.adapters.saved.cells import (
     as_shown,
     too_wide,
 )
+from courselight.errors import InputError
+from courselight.i18n import _
+
+MOST_REPEATS = 10_000  # of a filled row. More is a fill that ran to the end of the sheet
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 _BLANKS = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
@@ -98,6 +102,10 @@ class _Reader:
     def _end_row(self, times: int) -> None:
         if cells := self._cells:
             self._allowance.take(cells=len(cells) * times, size=sum(map(len, cells)) * times)
+            if times > MOST_REPEATS:
+                cause = _("%(file)s, row %(row)d is repeated %(times)s times. Delete the copies.")
+                file, count = self._allowance.file, f"{times:,}"
+                raise InputError(cause % {"file": file, "row": self._row, "times": count})
             self.done.append((self._title, range(self._row, self._row + times), cells))
         self._row, self._column, self._cells = self._row + times, 0, []
 

@@ -18,6 +18,7 @@ from courselight.adapters.saved.cells import (
 )
 from courselight.errors import InputError
 
+_LAST_ROW = 1_048_576  # of the format
 _ROW_CELLS = 4  # what a row counts for by itself, as the library also hands out each missing one
 
 
@@ -32,6 +33,8 @@ def _rows(sheet: Any, allowance: Allowance) -> Iterator[Row]:
     sheet.reset_dimensions()  # which some programs get wrong
     with _library_tamed():
         for number, row in enumerate(sheet.iter_rows(), 1):
+            if number > _LAST_ROW:
+                raise BadZipFile
             cells = ["" if cell.value is None else _text(cell) for cell in row]
             allowance.take(cells=len(cells) + _ROW_CELLS, size=sum(map(len, cells)))
             while cells and not cells[-1]:

@@ -15,6 +15,7 @@ from courselight.adapters.moodle.logs_file.columns import find_columns
 from courselight.adapters.moodle.logs_file.descriptions import described
 from courselight.adapters.moodle.logs_file.logged_in_as import borrowed_names
 from courselight.adapters.saved.table import ROW, SavedTable
+from courselight.adapters.saved.values import stated
 from courselight.errors import InputError
 from courselight.i18n import _
 from courselight.records.periods import Period
@@ -34,7 +35,7 @@ def log_entries(table: SavedTable, options: ReadingOptions) -> pl.DataFrame:
     table = replace(table, rows=table.rows.filter(filled > 1))
     if table.rows.is_empty():
         raise InputError(_("%s has no rows under its header.") % table.file)
-    table.refuse(pl.col(columns["time"]).is_null(), columns["time"], _("is empty."))
+    table.refuse(stated(table, columns["time"]).is_null(), columns["time"], _("has no value."))
     order = _order_by_padding(table.rows[columns["time"]])
     rows = table.rows.select(
         time=times_of(table, [columns["time"]], options, order)[0],
