@@ -172,3 +172,9 @@ def test_moodles_padding_settles_a_date_with_an_arabic_comma_too(log):
 def test_a_log_without_its_header_is_refused(log):
     with pytest.raises(InputError, match="no header row"):
         read(log(view(item=3), header=view()))
+
+
+@pytest.mark.parametrize("time", ["", "-", "N/A"])
+def test_a_row_without_a_time_is_named(log, time):
+    with pytest.raises(InputError, match=r"row 3: Time.* has no value"):
+        read(log(view(), view(time)))

@@ -1,5 +1,6 @@
 from datetime import datetime
 from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
@@ -76,6 +77,7 @@ def test_rows_may_widen_after_the_first_batch(read, monkeypatch):
         (ods_of(HEADER + ods_row([ods_cell("x", 900)], 1_000_000)), "unpacks to more than 1 MB"),
         (xlsx([["name"], *[["x" * 30_000]] * 40]), "unpacks to more than 1 MB"),
         (xlsx([["name"], *[["a1"]] * 100], ALL9="1"), "unpacks to more than 1 MB"),
+        (ods_of(HEADER + ods_row([ods_cell("x")], 10_001)), "row 2 is repeated 10,001 times"),
         (ods_of(HEADER + ods_row([ods_cell("x", -1)])), "damaged"),
         (zipped({"content.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}), "damaged"),
         (zipped({"xl/workbook.xml": "<"}), "damaged"),
@@ -113,3 +115,12 @@ def test_a_header_that_has_a_meaning_to_us_names_its_column_by_place(read, saved
 def test_a_csv_of_the_wrong_shape_is_refused(read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(text.encode())
+
+
+def test_a_row_past_the_last_of_the_format_is_damage(read):
+    with ZipFile(BytesIO(xlsx([["name"], ["Ada"]]))) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = parts[sheet].replace('<row r="2"', '<row r="2147483648"')
+    with pytest.raises(InputError, match="damaged"):
+        read(zipped(parts), largest=512 << 20)
