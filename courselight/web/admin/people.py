@@ -27,9 +27,7 @@ class LiftingForm(BaseModel):
 @for_admin()
 def index(site: Site, admin: Admin) -> str:
     """The search is posted, so that no name gets into a URL and from there into logs."""
-    search = request.form.get("search", "")
-    found = finding.find(site, search, admin.username)
-    return render_template("admin/people/index.html", search=search, found=found)
+    return _search_page(site, admin, request.form.get("search", ""))
 
 
 @blueprint.get("/<int:person_id>")
@@ -91,10 +89,13 @@ def lift(site: Site, admin: Admin) -> ResponseReturnValue:
     try:
         erasure.lift_erasure(site, read_form(LiftingForm).number)
     except (InputError, NotFoundError) as refusal:
-        nothing = finding.find(site, "", admin.username)
-        page = render_template("admin/people/index.html", search="", found=nothing, error=refusal)
-        return page, 400
+        return _search_page(site, admin, "", error=refusal), 400
     return redirect_with_notice(url_for(".index"), _("The erasure is lifted."))
+
+
+def _search_page(site: Site, admin: Admin, search: str, **more: object) -> str:
+    found = finding.find(site, search, admin.username)
+    return render_template("admin/people/index.html", search=search, found=found, **more)
 
 
 def _require_confirmation() -> None:
