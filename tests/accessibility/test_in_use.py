@@ -122,7 +122,7 @@ def test_an_exam_tells_of_each_save_and_of_the_time(page, site, room, open_as, a
     expect(page.locator(":focus [aria-live]")).to_have_text("50% across, 50% down")
     expect(saving).to_have_text("Not saved yet")
     page.unroute_all()
-    expect(saving).to_have_text("All answers saved", timeout=15_000)
+    expect(saving).to_have_text("All answers saved")
 
     page.evaluate("{ const now = Date.now; Date.now = () => now() + 125_000 }")
     expect(warning).to_have_text("Minutes left: 1")

@@ -25,14 +25,6 @@ STATISTICS = "Introduction to Statistics"
 JOBS_FINISH = 120_000  # milliseconds, on a busy machine
 
 
-@pytest.fixture(autouse=True)
-def _patience():
-    """A launch is five requests to processes that may still be starting."""
-    expect.set_options(timeout=30_000)
-    yield
-    expect.set_options(timeout=None)
-
-
 @pytest.fixture(scope="module")
 def data_dir(tmp_path_factory):
     return tmp_path_factory.mktemp("demo")
@@ -76,6 +68,7 @@ def sign_in(page, demo):
     page.get_by_label("Username").fill(demo.admin)
     page.get_by_label("Password").fill(demo.password)
     page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_role("link", name="Jobs", exact=True)).to_be_visible()
 
 
 @pytest.mark.parametrize(
@@ -190,6 +183,7 @@ def test_a_bundle_is_shown_at_the_week_picked_and_answers_outlive_a_restart(page
 
         page.get_by_role("link", name="As student").click()
         tool.get_by_role("button", name="Start practising").click()
+        expect(tool.get_by_role("heading", name="Question 1 of")).to_be_visible()
         expect(tool.get_by_text("Sample questions")).to_be_visible()
         tool.get_by_role("radio").first.check()
         tool.get_by_role("button", name="Check answer").click()
@@ -199,5 +193,4 @@ def test_a_bundle_is_shown_at_the_week_picked_and_answers_outlive_a_restart(page
         tool = enter(page, second, "student", week="5")
         expect(tool.get_by_text(re.compile(r"\b1 of \d+ answered"))).to_be_visible()
         sign_in(page, second)
-        expect(page.get_by_role("link", name="Jobs", exact=True)).to_be_visible()
     assert second.password != first.password

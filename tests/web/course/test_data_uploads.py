@@ -204,13 +204,13 @@ def test_the_page_follows_the_job_by_itself(site, course, page, tool_url, url, t
 
     field.set_input_files({"name": "logs.csv", "mimeType": "text/csv", "buffer": LOG.encode()})
     page.get_by_role("button", name="Upload").click()
-    expect(page.locator("#announcer")).to_contain_text("Waiting for its turn", timeout=15_000)
+    expect(page.locator("#announcer")).to_contain_text("Waiting for its turn")
     page.get_by_role("button", name="Cancel this upload").focus()
     run_due_jobs(site, only=JOBS)
-    expect(page.get_by_text("Used 3 of 4 rows")).to_be_visible(timeout=15_000)
+    expect(page.get_by_text("Used 3 of 4 rows")).to_be_visible()
     expect(page.get_by_role("heading", name="Uploaded Moodle logs")).to_be_visible()
     expect(page.locator("#uploads")).to_be_focused()
-    expect(page.locator("#announcer")).to_contain_text("The work has ended", timeout=15_000)
+    expect(page.locator("#announcer")).to_contain_text("The work has ended")
 
 
 @sqlite_only
