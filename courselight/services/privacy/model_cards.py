@@ -77,7 +77,7 @@ WARNINGS = Card(
             Figure(N_("AUC on day 140, mean of courses"), 0.918, 0.819),
         ),
     ),
-    doc="warning-model.md",
+    doc="reference/warning-model.md",
 )
 
 COURSE_MAP = Card(
@@ -106,7 +106,7 @@ COURSE_MAP = Card(
             Figure(N_("Precision on day 140"), 0.776, 0.805),
         ),
     ),
-    doc="course-map.md",
+    doc="reference/course-map.md",
 )
 
 MEMORY = Card(
@@ -134,7 +134,7 @@ MEMORY = Card(
         N_("A constant"),
         (Figure(N_("Log loss (lower is better)"), 0.566, 0.684),),
     ),
-    doc="memory-model.md",
+    doc="reference/practice.md",
 )
 
 STYLES = Card(
@@ -157,7 +157,7 @@ STYLES = Card(
         N_("Before release it was measured on simulated labels only, so no figure is given."),
     ),
     trial=None,
-    doc="learning-styles.md",
+    doc="reference/study-habits.md",
 )
 
 NEXT_COURSES = Card(
@@ -189,7 +189,7 @@ NEXT_COURSES = Card(
         N_("The course that most often follows"),
         (Figure(N_("Recall@10"), 0.632, 0.484),),
     ),
-    doc="recommendations.md",
+    doc="reference/next-courses.md",
 )
 
 CARDS = (WARNINGS, COURSE_MAP, MEMORY, STYLES, NEXT_COURSES)
