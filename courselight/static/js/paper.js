@@ -81,7 +81,7 @@
     unsent.set(at, change);
     stored(at, (storage, key) => storage.setItem(key, JSON.stringify(change)));
     showAnswered(at, answer !== "");
-    say(byId("saving"), byId("problem").textContent ? words.unsaved : words.saving);
+    say(byId("saving"), byId("error").textContent ? words.unsaved : words.saving);
     return true;
   };
 
@@ -139,12 +139,12 @@
     busy = true;
     try {
       await exchange(askTime);
-      say(byId("problem"), "");
+      say(byId("error"), "");
       say(byId("saving"), words.saved);
       if (deadline) syncIn(ASK_TIME_MS, true);
     } catch (error) {
       const refused = error instanceof Refusal;
-      say(byId("problem"), refused ? error.message : isLate() ? words.late : words.offline);
+      say(byId("error"), refused ? error.message : isLate() ? words.late : words.offline);
       if (unsent.size) say(byId("saving"), words.unsaved);
       if (!refused) syncIn(RETRY_MS);
       else if ((await ask(byId("again").href).catch(() => ({}))).closed) leave();

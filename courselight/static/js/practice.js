@@ -2,7 +2,7 @@
 // The server takes only a question's first answer, so sending one again is always safe.
 {
   const stage = document.getElementById("stage");
-  const problem = document.getElementById("problem");
+  const error = document.getElementById("error");
   const LONGEST_PAUSE_MS = 10000;
 
   // Lets an unsent answer outlive a reload. A frame may be refused storage, and then does without.
@@ -33,9 +33,9 @@
   };
 
   const say = (message) => {
-    if (problem.textContent === message) return;
-    problem.textContent = message;
-    if (message) problem.scrollIntoView({ block: "nearest" });
+    if (error.textContent === message) return;
+    error.textContent = message;
+    if (message) error.scrollIntoView({ block: "nearest" });
   };
 
   const setBusy = (form, busy) => {
@@ -106,7 +106,7 @@
 
   const form = stage.querySelector("form.step");
   if (form) {
-    if (!problem.textContent) form.querySelector("h1").focus({ preventScroll: true });
+    if (!error.textContent) form.querySelector("h1").focus({ preventScroll: true });
     sendUnsent(form);
   }
 }

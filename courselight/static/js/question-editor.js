@@ -19,8 +19,8 @@
   };
 
   const fail = (message) => {
-    const fault = document.getElementById("fault");
-    Object.assign(fault, { textContent: message, hidden: false }).focus();
+    const error = document.getElementById("error");
+    Object.assign(error, { textContent: message, hidden: false }).focus();
   };
 
   const show = (page, focused) => {
@@ -30,7 +30,7 @@
     const path = rebuilt.dataset.attention;
     const row = document.getElementById(`f-${path}`) ?? document.getElementById(`f-${path.replace(/-+\d+$/, "")}`);
     const target =
-      form.querySelector("#fault:not([hidden])") ??
+      form.querySelector("#error:not([hidden])") ??
       row?.querySelector("textarea, select, input:not([type=hidden]), button") ??
       document.getElementById(focused);
     target?.closest("details")?.toggleAttribute("open", true);

@@ -163,7 +163,7 @@ def _in_words(wait: timedelta, locale: Locale) -> str:
     return format_timedelta(wait, "minute", threshold=2, add_direction=True, locale=locale)
 
 
-def _step_page(state: Asked | answering.Feedback, problem: str = "") -> str:
+def _step_page(state: Asked | answering.Feedback, error: str = "") -> str:
     if isinstance(state, Asked):
-        return render_template("practice/step.html", asked=state, problem=problem)
-    return render_template("practice/step.html", feedback=state, problem=problem)
+        return render_template("practice/step.html", asked=state, error=error)
+    return render_template("practice/step.html", feedback=state, error=error)

@@ -78,7 +78,7 @@ def test_a_dropped_connection_and_a_relaunch_lose_and_double_nothing(site, room,
     order = tab.locator(".sequence .prose").all_inner_texts()
     press(tab, "Next")
     tab.locator(".figure").click()
-    expect(tab.locator("#problem")).to_contain_text("No connection")
+    expect(tab.locator("#error")).to_contain_text("No connection")
     assert saved(site) == [{"option": 0}, {"text": "secret"}, {}, {}]
     tab.close()
 

@@ -75,7 +75,7 @@ def test_a_dropped_connection_loses_and_doubles_nothing(page, site):
     expect(page.get_by_role("alert")).to_contain_text("has not gone through yet")
     page.context.set_offline(False)
     page.get_by_role("link", name="Next question").click()
-    expect(page.locator("#problem")).to_be_empty()
+    expect(page.locator("#error")).to_be_empty()
     assert scores(site) == [0, 1]
 
     page.route(ANSWERS, lambda route: route.fulfill(status=502))

@@ -115,7 +115,7 @@ def test_an_empty_form_of_any_type_says_what_is_missing(editor):
     for kind in TYPE_NAMES:
         refused = editor.press(editor.get(f"new/{kind}"), "save", prompt="Typed", new_topic="T")
         assert refused.status_code == 400
-        assert page_of(refused).find(id="fault").text, kind
+        assert page_of(refused).find(id="error").text, kind
     assert editor.entries() == []
 
 
@@ -144,7 +144,7 @@ def test_an_error_keeps_what_was_typed_and_a_double_click_adds_one_question(edit
 def test_a_doubtful_field_is_named(editor, site, typed, fault):
     question = fill_with_each_type(site, editor.course)["numeric"]
     assert (
-        fault in page_of(editor.press(editor.get(question), "save", **typed)).find(id="fault").text
+        fault in page_of(editor.press(editor.get(question), "save", **typed)).find(id="error").text
     )
 
 
@@ -163,7 +163,7 @@ def test_a_question_with_an_undescribed_image_is_saved_only_as_a_draft(editor):
     upload = {"text_file": (BytesIO(make_image()), "shapes.png"), "new_topic": "Shapes"}
     page = editor.press(editor.get("new/true_false"), "refresh", answer="true", **upload)
     assert page_of(page).select_one("#preview img")["alt"] == "An image with no description"
-    assert "Describe each image" in page_of(editor.press(page, "save")).find(id="fault").text
+    assert "Describe each image" in page_of(editor.press(page, "save")).find(id="error").text
     assert editor.entries() == []
     assert editor.press(page, "save", draft="on").status_code == 303
 

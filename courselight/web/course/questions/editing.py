@@ -111,7 +111,7 @@ def _submit(
     except InputError as error:
         if isinstance(error, OvertakenError):
             sheet["version"] = str(error.version)
-        return page(problem=str(error)), 400
+        return page(error=str(error)), 400
     if sheet["do"] == "save":
         return redirect_with_notice(url_for(".edit", question_id=question_id), _("Saved."))
     title = editing.open_question(site, viewer, question_id).entry.topic
@@ -163,5 +163,5 @@ def _page(
         topics=course_topics(site, viewer),
         items=editing.linkable_items(site, viewer),
         most_megabytes=pictures.MOST_BYTES >> 20,
-        **{"problem": "", "attention": ""} | state,
+        **{"error": "", "attention": ""} | state,
     )

@@ -54,14 +54,14 @@ def file(site: Site, viewer: Viewer) -> ResponseReturnValue:
     return redirect_with_notice(url_for(".index", page=asked_page(), **_query()), done % count)
 
 
-def _page(site: Site, viewer: Viewer, problem: str = "", selected: Sequence[int] = ()) -> str:
+def _page(site: Site, viewer: Viewer, error: str = "", selected: Sequence[int] = ()) -> str:
     return render_template(
         "questions/index.html",
         found=find_questions(site, viewer, _search(), asked_page()),
         topics=course_topics(site, viewer),
         search=_search(),
         query=_query(),
-        problem=problem,
+        error=error,
         selected=selected,
     )
 

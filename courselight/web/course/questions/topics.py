@@ -56,8 +56,8 @@ def _release(form: TopicForm, viewer: Viewer) -> datetime | None:
     raise InputError(_("Give the day of release as a date, such as 2030-10-31."))
 
 
-def _page(site: Site, viewer: Viewer, typed: TopicForm | None = None, problem: str = "") -> str:
+def _page(site: Site, viewer: Viewer, typed: TopicForm | None = None, error: str = "") -> str:
     listed = course_topics(site, viewer)
     return render_template(
-        "questions/topics.html", topics=listed, now=site.now(), typed=typed, problem=problem
+        "questions/topics.html", topics=listed, now=site.now(), typed=typed, error=error
     )

@@ -38,7 +38,7 @@ def new(site: Site, viewer: Viewer, kind: str) -> ResponseReturnValue:
     try:
         key = editing.add_quiz(site, viewer, mode, _read_plan())
     except InputError as error:
-        return _editor(site, viewer, mode, request.form, problem=str(error)), 400
+        return _editor(site, viewer, mode, request.form, error=str(error)), 400
     return redirect_with_notice(url_for(".show", key=key), _("Saved."))
 
 
@@ -101,7 +101,7 @@ def _editor(
     mode: Mode,
     values: MultiDict[str, Any],
     quiz: Quiz | None = None,
-    problem: str = "",
+    error: str = "",
 ) -> str:
     picked, browsed = map(cleaned, values.getlist("question_keys")), values.get(_BROWSE, "")
     with site.database.read() as session:
@@ -110,7 +110,7 @@ def _editor(
             exam=mode is Mode.EXAM,
             quiz=quiz,
             values=values,
-            problem=problem,
+            error=error,
             shelves=shelves(session, viewer, set(picked), cleaned(browsed)),
             taken=quiz and editing.was_taken(session, quiz),
             anonymous=practice_settings(session, viewer.course.id).anonymous,

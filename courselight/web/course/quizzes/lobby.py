@@ -78,11 +78,11 @@ def graded_practice() -> tuple[str, list[PracticeGrade]]:
     return _(PRACTICE_RULE), practice_grades(current_site(), g.viewer)
 
 
-def _home(site: Site, viewer: Viewer, problem: str = "") -> str:
+def _home(site: Site, viewer: Viewer, error: str = "") -> str:
     found = overview.overview(site, viewer)
-    return render_template("quizzes/home.html", overview=found, problem=problem)
+    return render_template("quizzes/home.html", overview=found, error=error)
 
 
-def _self_test_page(site: Site, viewer: Viewer, problem: str = "") -> str:
+def _self_test_page(site: Site, viewer: Viewer, error: str = "") -> str:
     tests = overview.self_tests(site, viewer)
-    return render_template("quizzes/self_test.html", tests=tests, problem=problem)
+    return render_template("quizzes/self_test.html", tests=tests, error=error)

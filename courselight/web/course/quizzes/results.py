@@ -86,7 +86,7 @@ def extend(site: Site, viewer: Viewer, key: str) -> ResponseReturnValue:
     return redirect_with_notice(url_for(".list_extensions", key=key), _("Saved."))
 
 
-def _extensions_page(site: Site, viewer: Viewer, key: str, problem: str = "") -> str:
+def _extensions_page(site: Site, viewer: Viewer, key: str, error: str = "") -> str:
     with site.database.read() as session:
         quiz = find_exam(session, viewer, key)
         return render_template(
@@ -94,5 +94,5 @@ def _extensions_page(site: Site, viewer: Viewer, key: str, problem: str = "") ->
             quiz=quiz,
             students=extensions.class_list(session, viewer),
             given=extensions.list_extensions(session, viewer, quiz),
-            problem=problem,
+            error=error,
         )

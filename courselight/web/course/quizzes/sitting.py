@@ -91,8 +91,8 @@ def check(site: Site, viewer: Viewer, attempt_id: int, position: int) -> Respons
     return redirect(url_for(".feedback", attempt_id=attempt_id, position=position), 303)
 
 
-def _turn_page(turn: turns.Turn, problem: str = "") -> str:
-    return render_template("quizzes/turn.html", turn=turn, problem=problem)
+def _turn_page(turn: turns.Turn, error: str = "") -> str:
+    return render_template("quizzes/turn.html", turn=turn, error=error)
 
 
 def _clock(site: Site, deadline: datetime | None) -> dict[str, int | None]:
