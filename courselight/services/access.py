@@ -8,12 +8,11 @@ from sqlalchemy.orm import Session, joinedload
 
 from courselight.errors import NotAllowedError, NotFoundError
 from courselight.i18n import _
+from courselight.records.anonymity import SMALLEST_GROUP as SMALLEST_GROUP
 from courselight.roles import Role
 from courselight.services.features import Feature
 from courselight.store.tables.courses import Course, Membership
 from courselight.store.tables.privacy import HAS_OPTED_OUT, OptOut
-
-SMALLEST_GROUP = 5  # students see no figure over fewer people than this
 
 
 class Permission(Enum):

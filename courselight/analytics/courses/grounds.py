@@ -4,8 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from courselight.analytics.courses.history import Places
-from courselight.analytics.courses.reasons import FEWEST_PEOPLE, Reason
+from courselight.analytics.courses.reasons import Reason
 from courselight.analytics.courses.signals import Signals
+from courselight.records.anonymity import SMALLEST_GROUP
 
 _OFTEN = 0.1  # the share of a course's students
 _ALIKE = 0.25
@@ -72,9 +73,9 @@ class Grounds:
 def _frequent(counts: sparse.csr_array, takers: Places) -> sparse.csr_array:
     pairs = counts.tocoo()
     shares = pairs.data / takers[pairs.row]
-    kept = (pairs.data >= FEWEST_PEOPLE) & (shares >= _OFTEN) & (pairs.row != pairs.col)
+    kept = (pairs.data >= SMALLEST_GROUP) & (shares >= _OFTEN) & (pairs.row != pairs.col)
     return sparse.csr_array((shares[kept], (pairs.row[kept], pairs.col[kept])), counts.shape)
 
 
 def _leading(counts: Places) -> np.ndarray:
-    return np.asarray(counts >= max(FEWEST_PEOPLE, np.quantile(counts, 0.8)))
+    return np.asarray(counts >= max(SMALLEST_GROUP, np.quantile(counts, 0.8)))

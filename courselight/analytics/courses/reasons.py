@@ -4,8 +4,6 @@ from enum import StrEnum
 
 from courselight.i18n import N_, _
 
-FEWEST_PEOPLE = 5  # behind anything that is said about what others take
-
 
 class Reason(StrEnum):
     FOLLOWS = "follows"

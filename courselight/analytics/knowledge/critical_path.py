@@ -13,15 +13,15 @@ from courselight.analytics.knowledge.behaviour import (
     stacked,
 )
 from courselight.analytics.knowledge.lesson import Habits, PathWeek
+from courselight.records.anonymity import SMALLEST_GROUP
 
-FEWEST_STUDENTS = 5  # nothing is said of a smaller group
 LEVEL = 0.05  # of every test of significance
 _TOP_FEATURES = 5
 
 
 def habits_of(days: Numbers, active: Numbers) -> Habits | None:
     """From one week's rows of a `Behaviour`."""
-    if len(active) < FEWEST_STUDENTS:
+    if len(active) < SMALLEST_GROUP:
         return None
     shares = zip(FEATURE_CLASSES, (days > 0).mean(axis=0), strict=True)
     return Habits(
@@ -89,7 +89,7 @@ def item_weeks(runs: Sequence[Behaviour]) -> dict[str, int]:
     `runs` in which they did."""
     weeks: dict[str, int] = {}
     for run in runs:
-        most = max(FEWEST_STUDENTS, int(run.passed.sum()) // 2 + 1)
+        most = max(SMALLEST_GROUP, int(run.passed.sum()) // 2 + 1)
         theirs = run.first_opened.filter(run.passed[run.first_opened["student"].to_numpy()])
         for name, opened in theirs.sort("week").group_by("name").agg("week").iter_rows():
             if len(opened) >= most:
@@ -102,7 +102,7 @@ def _significant_leads(used: Flags, ours: Flags, theirs: Flags) -> Numbers:
     held to a false discovery rate over all of them, leaves that to chance."""
     users, other_users = ((used & who[..., None]).sum(axis=0) for who in (ours, theirs))
     size, other_size = (who.sum(axis=0)[:, None] for who in (ours, theirs))
-    tested = (users > 0) & (np.minimum(size, other_size) >= FEWEST_STUDENTS)
+    tested = (users > 0) & (np.minimum(size, other_size) >= SMALLEST_GROUP)
     chance = stats.hypergeom.sf(users - 1, size + other_size, users + other_users, size)
     significant = np.zeros_like(tested)
     if tested.any():

@@ -6,8 +6,9 @@ from math import ceil
 from scipy import stats
 
 from courselight.analytics.knowledge.behaviour import Flags
-from courselight.analytics.knowledge.critical_path import FEWEST_STUDENTS, LEVEL
+from courselight.analytics.knowledge.critical_path import LEVEL
 from courselight.analytics.knowledge.rule import Keeping
+from courselight.records.anonymity import SMALLEST_GROUP
 
 Interval = tuple[int, int]  # the first and the last week
 
@@ -27,7 +28,7 @@ def key_intervals(keeping: Keeping, passed: Flags, weeks: Sequence[int]) -> list
         ours, theirs = (
             kept[who & (counted > 0)] / counted[who & (counted > 0)] for who in (passed, ~passed)
         )
-        if min(len(ours), len(theirs)) >= FEWEST_STUDENTS and ours.mean() > theirs.mean():
+        if min(len(ours), len(theirs)) >= SMALLEST_GROUP and ours.mean() > theirs.mean():
             test = stats.mannwhitneyu(ours, theirs, alternative="greater", method="asymptotic")
             if test.pvalue < LEVEL / len(windows):
                 gaps[window] = ours.mean() - theirs.mean()

@@ -7,7 +7,6 @@ import numpy as np
 
 from courselight.analytics.knowledge.behaviour import Behaviour, Flags, stacked
 from courselight.analytics.knowledge.critical_path import (
-    FEWEST_STUDENTS,
     habits_of,
     path_weeks,
     route_through,
@@ -16,6 +15,7 @@ from courselight.analytics.knowledge.intervals import key_intervals
 from courselight.analytics.knowledge.lesson import ClassSoFar, Lesson, PathWeek, Stage
 from courselight.analytics.knowledge.path_model import fit_stage
 from courselight.analytics.knowledge.rule import Keeping, is_kept, keeping_of
+from courselight.records.anonymity import SMALLEST_GROUP
 
 
 def learn(runs: Sequence[Behaviour], concept_classes: Mapping[str, str]) -> Lesson | None:
@@ -75,4 +75,4 @@ def class_so_far(run: Behaviour, keeping: Keeping) -> ClassSoFar:
 def _share_keeping(keeping: Keeping, who: Flags, first: int, last: int) -> float | None:
     kept, counted = keeping.weeks_within(first, last)
     verdicts = is_kept(kept, counted)[who & (counted > 0)]
-    return float(verdicts.mean()) if len(verdicts) >= FEWEST_STUDENTS else None
+    return float(verdicts.mean()) if len(verdicts) >= SMALLEST_GROUP else None

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from courselight.analytics.knowledge.behaviour import FEATURE_CLASSES, Behaviour, Flags, Numbers
-from courselight.analytics.knowledge.critical_path import FEWEST_STUDENTS
 from courselight.analytics.knowledge.lesson import PathWeek, Stage
+from courselight.records.anonymity import SMALLEST_GROUP
 
 _ON_OFFER = 0.25  # a step that fewer of a class take is probably not there to take
 _LATELY = 4  # weeks
@@ -27,7 +27,7 @@ class Keeping:
 
     def share_by_week(self, who: Flags) -> dict[int, float]:
         kept, counted = self.kept[who].sum(axis=0), self.counted[who].sum(axis=0)
-        enough = np.flatnonzero(counted >= FEWEST_STUDENTS)
+        enough = np.flatnonzero(counted >= SMALLEST_GROUP)
         return {int(week) + 1: round(float(kept[week] / counted[week]), 3) for week in enough}
 
 

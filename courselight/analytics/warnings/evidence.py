@@ -7,9 +7,9 @@ import polars as pl
 from courselight.analytics.warnings.activity_measures import FORTNIGHT
 from courselight.analytics.warnings.features import SETTLING_DAYS, TOPICS
 from courselight.analytics.warnings.logistic import Floats
+from courselight.records.anonymity import SMALLEST_GROUP
 
 _LEAST_WEIGHT = 0.05  # in log odds
-_SMALLEST_CLASS = 5  # whose figures may be quoted
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def _never_used(code: str, topic: str, measure: str) -> _Finding:
     )
 
 
-_quotable = pl.col("class_size") >= _SMALLEST_CLASS
+_quotable = pl.col("class_size") >= SMALLEST_GROUP
 _all_seen = ~pl.col("partly_watched")
 _silence = pl.col("silence")
 _unseen = (_silence >= SETTLING_DAYS) & pl.col("silent_days").is_null()
@@ -104,7 +104,7 @@ _FINDINGS = (
     _Finding(
         "low_marks",
         "marks",
-        (pl.col("average_mark").count().over("cohort") >= _SMALLEST_CLASS)
+        (pl.col("average_mark").count().over("cohort") >= SMALLEST_GROUP)
         & (pl.col("average_mark") <= pl.col("class_mark") - 5),
         {
             "average": pl.col("average_mark").round().cast(pl.Int32),

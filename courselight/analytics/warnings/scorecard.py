@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from courselight.analytics.warnings.logistic import Floats
+from courselight.records.anonymity import SMALLEST_GROUP
 
-SMALLEST_GROUP = 5
 _LISTED_SHARE = 0.2  # of the class, as the two bands together
 _REPLAY = ("course", "stage")  # one course on one day
 _ENROLMENT = ("course", "learner")

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from courselight.analytics.knowledge.behaviour import Behaviour, behaviour_of
 from courselight.analytics.knowledge.clusters import clusters_of, mix_of, nearest_cluster
-from courselight.analytics.knowledge.critical_path import FEWEST_STUDENTS
+from courselight.records.anonymity import SMALLEST_GROUP
 from courselight.records.course_records import CourseRecords
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
@@ -124,7 +124,7 @@ def _mixes(site: Site, runs: list[Finished]) -> dict[int, list[float]]:
 
 def _profile(site: Site, run: Finished) -> list[float] | None:
     past = finished_behaviour(site, run)
-    mix = mix_of(past) if past and past.passed.sum() >= FEWEST_STUDENTS else None
+    mix = mix_of(past) if past and past.passed.sum() >= SMALLEST_GROUP else None
     profile = {"version": run.version, "mix": mix}
     with site.database.write() as session:
         if session.get(Course, run.course.id, with_for_update={"read": True, "key_share": True}):
