@@ -91,11 +91,6 @@ def from_html(html: str) -> str:
     return f"{_OPENING}{cleaned}{_CLOSING}"
 
 
-def from_plain(text: str) -> str:
-    """The text to store for words in which nothing but LaTeX has a special meaning."""
-    return from_html(escape(text.strip()).replace("\n", "<br>"))
-
-
 def from_markdown(text: str) -> str:
     """The text to store for Markdown that, unlike ours, may hold any HTML."""
     if _ANY_TAG.search(_SMALL_TAG.sub("", text)):

@@ -1,12 +1,9 @@
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import given
-from hypothesis import strategies as st
 
 from courselight.practice.markdown import (
     from_html,
     from_markdown,
-    from_plain,
     render,
     render_phrase,
     to_plain,
@@ -84,12 +81,6 @@ def test_imported_html_keeps_its_meaning_and_loses_the_rest():
 def test_html_that_is_only_words_is_stored_as_words():
     assert from_html("<p>Salt &amp; water</p>") == "Salt & water"
     assert from_html("<p> </p>") == ""
-
-
-@given(st.text("ab1 *_`#<>&[]().!-|~\n", max_size=20))
-def test_plain_text_is_shown_as_it_was_typed(text):
-    assert to_plain(from_plain(text)) == " ".join(text.split())
-    assert soup(from_plain(text)).get_text(" ").split() == text.split()
 
 
 def test_markdown_with_html_in_it_keeps_both():

@@ -19,7 +19,6 @@ from courselight.records.periods import Period
 Flags = NDArray[np.bool_]
 Numbers = NDArray[Any]
 
-FEATURE_CLASSES = ACTIVITY_CLASSES
 _WEEK = timedelta(weeks=1)
 _MOST_WEEKS = 156
 
@@ -123,13 +122,13 @@ def _daily_use(clicks: pl.DataFrame, items: pl.DataFrame, students: int, weeks: 
             "kind",
             feature=pl.coalesce(activity_class(pl.col("kind")), activity_class(pl.col("listed_as")))
             .to_physical()
-            .fill_null(len(FEATURE_CLASSES)),
+            .fill_null(len(ACTIVITY_CLASSES)),
         )
     )
     rows = clicks.filter(pl.col("day") >= 0).join(kinds, ["item", "kind"], nulls_equal=True)
-    used = np.zeros((students, weeks * 7, len(FEATURE_CLASSES) + 1), bool)
+    used = np.zeros((students, weeks * 7, len(ACTIVITY_CLASSES) + 1), bool)
     used[tuple(rows[column].to_numpy() for column in ("student", "day", "feature"))] = True
-    return used.reshape(students, weeks, 7, len(FEATURE_CLASSES) + 1)
+    return used.reshape(students, weeks, 7, len(ACTIVITY_CLASSES) + 1)
 
 
 def _first_opened(clicks: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:

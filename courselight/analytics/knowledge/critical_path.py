@@ -6,13 +6,13 @@ import numpy as np
 from scipy import stats
 
 from courselight.analytics.knowledge.behaviour import (
-    FEATURE_CLASSES,
     Behaviour,
     Flags,
     Numbers,
     stacked,
 )
 from courselight.analytics.knowledge.lesson import Habits, PathWeek
+from courselight.records.activity_classes import ACTIVITY_CLASSES
 from courselight.records.anonymity import SMALLEST_GROUP
 
 LEVEL = 0.05  # of every test of significance
@@ -23,7 +23,7 @@ def habits_of(days: Numbers, active: Numbers) -> Habits | None:
     """From one week's rows of a `Behaviour`."""
     if len(active) < SMALLEST_GROUP:
         return None
-    shares = zip(FEATURE_CLASSES, (days > 0).mean(axis=0), strict=True)
+    shares = zip(ACTIVITY_CLASSES, (days > 0).mean(axis=0), strict=True)
     return Habits(
         shares={feature: round(share, 3) for feature, share in shares if share},
         days=np.median(active),
@@ -52,7 +52,7 @@ def path_weeks(runs: Sequence[Behaviour]) -> list[PathWeek]:
                 others=others,
                 steps=[feature for feature, share in habits.shares.items() if share >= 0.5],
                 least_days=max(int(quartile), int(habits.days >= 1)),
-                interprets=[FEATURE_CLASSES[place] for place in widest if leads[week, place]],
+                interprets=[ACTIVITY_CLASSES[place] for place in widest if leads[week, place]],
             )
         )
     return weeks
@@ -63,7 +63,7 @@ def route_through(runs: Sequence[Behaviour], weeks: Sequence[PathWeek]) -> list[
     within a week. Steps stay together unless one clearly tends to come on an earlier day."""
     features = [
         place
-        for place, feature in enumerate(FEATURE_CLASSES)
+        for place, feature in enumerate(ACTIVITY_CLASSES)
         if 2 * sum(feature in week.steps for week in weeks) >= len(weeks)
     ]
     columns = [week.number - 1 for week in weeks]
@@ -81,7 +81,7 @@ def route_through(runs: Sequence[Behaviour], weeks: Sequence[PathWeek]) -> list[
         if not route or all(lead(earlier, feature) >= 0.2 for earlier in route[-1]):
             route.append([])
         route[-1].append(feature)
-    return [[FEATURE_CLASSES[place] for place in sorted(together)] for together in route]
+    return [[ACTIVITY_CLASSES[place] for place in sorted(together)] for together in route]
 
 
 def item_weeks(runs: Sequence[Behaviour]) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """What is learnt, in the form in which it is stored and shown. Weeks are numbered from 1."""
 
-from itertools import combinations
 from statistics import mean
 
 from pydantic import BaseModel
@@ -23,10 +22,6 @@ class PathWeek(BaseModel):
     steps: list[str]  # the feature classes that most who passed used
     least_days: int  # three in four of those who passed were active this often
     interprets: list[str]  # the feature classes that set the two groups apart most
-
-    @property
-    def juxtaposed(self) -> list[tuple[str, str]]:
-        return list(combinations(self.interprets, 2))
 
 
 class PathCoefficient(BaseModel):

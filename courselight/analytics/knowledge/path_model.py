@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from courselight.analytics.knowledge.behaviour import (
-    FEATURE_CLASSES,
     Behaviour,
     Numbers,
     items_opened,
@@ -13,6 +12,7 @@ from courselight.analytics.knowledge.behaviour import (
 )
 from courselight.analytics.knowledge.lesson import EARLIER_STUDY, RESULT, PathFit, Stage
 from courselight.analytics.knowledge.sem import Block, fit_paths, variables_of
+from courselight.records.activity_classes import ACTIVITY_CLASSES
 
 _STUDENTS_A_VARIABLE = 5
 
@@ -63,7 +63,7 @@ def _variables(
     return {
         EARLIER_STUDY: run.active[:, : weeks.start].sum(axis=1),
         **items_opened(run, concept_classes, weeks.start),
-        **dict(zip(FEATURE_CLASSES, days.T, strict=True)),
+        **dict(zip(ACTIVITY_CLASSES, days.T, strict=True)),
         **({} if run.marks is None else {RESULT: run.marks}),
     }
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from courselight.analytics.knowledge.behaviour import FEATURE_CLASSES, Behaviour, Flags, Numbers
+from courselight.analytics.knowledge.behaviour import Behaviour, Flags, Numbers
 from courselight.analytics.knowledge.lesson import PathWeek, Stage
+from courselight.records.activity_classes import ACTIVITY_CLASSES
 from courselight.records.anonymity import SMALLEST_GROUP
 
 _ON_OFFER = 0.25  # a step that fewer of a class take is probably not there to take
@@ -53,7 +54,7 @@ def keeping_of(run: Behaviour, weeks: Sequence[PathWeek]) -> Keeping:
         if not present.any():
             continue
         least_days = min(week.least_days, int(np.median(active[present])))
-        taken = run.days[:, column, [FEATURE_CLASSES.index(step) for step in week.steps]] > 0
+        taken = run.days[:, column, [ACTIVITY_CLASSES.index(step) for step in week.steps]] > 0
         taken = taken[:, taken[present].mean(axis=0) >= _ON_OFFER]
         counted[:, column] = present & (least_days > 0)
         kept[:, column] = (active >= least_days) & (2 * taken.sum(axis=1) >= taken.shape[1])

@@ -5,12 +5,13 @@ import numpy as np
 import polars as pl
 import pytest
 
-from courselight.analytics.knowledge.behaviour import FEATURE_CLASSES, behaviour_of
+from courselight.analytics.knowledge.behaviour import behaviour_of
 from courselight.analytics.knowledge.clusters import clusters_of, mix_of, nearest_cluster
 from courselight.analytics.knowledge.learn import learn
 from courselight.analytics.knowledge.lesson import Stage
 from courselight.analytics.knowledge.rule import Keeping, apply_rule, keeping_of
 from courselight.records import schemas
+from courselight.records.activity_classes import ACTIVITY_CLASSES
 from courselight.records.course_records import CourseRecords
 from courselight.records.periods import BEGINNING, Period
 
@@ -83,8 +84,7 @@ def test_features_interpret_the_weeks_that_they_tell_the_groups_apart_in(lesson)
     slump, calm = lesson.weeks[2], lesson.weeks[8]
 
     assert set(slump.interprets) == {"resource", "interaction", "quiz"}
-    assert len(slump.juxtaposed) == 3
-    assert (calm.interprets, calm.juxtaposed) == ([], [])
+    assert calm.interprets == []
 
 
 def test_the_structural_model_finds_what_marks_follow_from_in_both_groups(lesson):
@@ -181,7 +181,7 @@ def test_courses_cluster_by_their_mix_of_activities():
     mixes = dict(enumerate(finished))
     clusters = clusters_of(mixes)
 
-    assert like_tests[FEATURE_CLASSES.index("quiz")] == pytest.approx(2 / 3, abs=0.02)
+    assert like_tests[ACTIVITY_CLASSES.index("quiz")] == pytest.approx(2 / 3, abs=0.02)
     assert clusters == [[0, 2], [1, 3], [4]]
     assert sorted(nearest_cluster(like_tests, clusters, mixes)) == [1, 3]
     assert nearest_cluster(like_none, clusters, mixes) == []
