@@ -8,13 +8,15 @@ from typing import Any
 import polars as pl
 
 from courselight.errors import CourselightError
-from courselight.i18n import _
+from courselight.i18n import N_, _
 from courselight.records import schemas
 from courselight.records.members import Member
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
 
 Cursor = dict[str, Any]  # anything that JSON can hold; only its adapter looks inside
+
+OWN_LINK = N_("a visit to Courselight itself")  # why a page has `dropped` a click
 
 
 def _of_one_course(schema: pl.Schema, **more: pl.DataType) -> pl.Schema:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from zoneinfo import available_timezones
 
 import polars as pl
 
 from courselight.adapters.saved.table import SavedTable
 from courselight.adapters.saved.values import read_choices, read_flags, read_ids, read_numbers
+from courselight.analytics.styles.vocabulary import DIMENSIONS, LARGEST_SCORE
+from courselight.clock import timezone_names
 from courselight.i18n import _
 from courselight.records import schemas
 from courselight.text import UNWANTED
@@ -45,7 +46,7 @@ def _zone(table: SavedTable, column: str) -> pl.Series:
 
 @cache
 def _zone_names() -> dict[str, str]:
-    return {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
+    return {name.lower(): name for name in timezone_names()}
 
 
 def _one_of(*words: str, **synonyms: str) -> Column:
@@ -74,7 +75,6 @@ _WORD = Column(pl.String(), _word)
 _TIME = Column(schemas.TIME, None)
 _FLAG = Column(pl.Boolean(), read_flags)
 _YES_IF_ABSENT = replace(_FLAG, default=True)
-_DIMENSIONS = ("active_reflective", "sensing_intuitive", "visual_verbal", "sequential_global")
 
 TABLES: dict[str, dict[str, Column]] = {
     "courses": {
@@ -148,8 +148,8 @@ TABLES: dict[str, dict[str, Column]] = {
     },
     "styles": {
         "learner": _KEY,
-        "dimension": _required(_one_of(*_DIMENSIONS)),
-        "score": _required(_number(-11, 11)),
+        "dimension": _required(_one_of(*DIMENSIONS)),
+        "score": _required(_number(-LARGEST_SCORE, LARGEST_SCORE)),
     },
     "groups": {
         "course": _KEY,

@@ -14,13 +14,13 @@ from courselight.adapters.activity_reading import (
     times_of,
 )
 from courselight.adapters.canvas.assets import IDS_PER_SHARD
+from courselight.adapters.interface import OWN_LINK
 from courselight.adapters.saved.table import SavedTable
 from courselight.adapters.saved.values import read_numbers
 from courselight.i18n import N_, _
 from courselight.records.periods import Period
 
 NO_CLICKS = N_("no views and no participation")
-OWN_LINK = N_("a visit to Courselight itself")
 REPEATED = N_("a repeat of another row")
 
 _LABELS = {

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from courselight.adapters.interface import OWN_LINK
 from courselight.i18n import N_
 
 # What every route can know, under the log table's names. `time` is in UTC.
@@ -26,7 +27,6 @@ NO_USER = N_("done by the system or by nobody signed in")
 LOGGED_IN_AS = N_("done by someone logged in as another person")
 NOT_AN_ACT = N_("not a study action, or a second record of one")
 ANONYMOUS = N_("anonymous")
-OWN_LINK = N_("a visit to Courselight itself")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from json import detect_encoding
+from io import BytesIO
 from pathlib import Path
 
 from courselight.adapters.questions import sheet
@@ -20,12 +20,12 @@ from courselight.adapters.questions.moodle import aiken, gift
 from courselight.adapters.questions.moodle.xml_reading import list_moodle_xml
 from courselight.adapters.questions.qti import package
 from courselight.adapters.questions.safe_xml import read_xml
-from courselight.adapters.saved.delimited import not_utf8
+from courselight.adapters.saved.decoding import as_text
 from courselight.adapters.saved.sheets import is_workbook
+from courselight.adapters.saved.zips import ZIP_SIGNATURE
 from courselight.errors import InputError
 from courselight.i18n import _
 
-_ZIP = b"PK\x03\x04"
 _OTHER_DOCUMENTS = (b"%PDF", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"{\\rtf")  # also xls, doc and mbz
 _XML = re.compile(r"\s*<(?:[?!]|quiz\b|questestinterop\b|html\b)")
 
@@ -37,7 +37,7 @@ def list_questions(path: Path, file: str) -> Iterator[tuple[str, Iterator[Listed
     refuse_larger(LARGEST_FILE, size, file, _("is larger than %s MB"))
     with path.open("rb") as stream:
         head = stream.read(1024)
-    if head.startswith(_ZIP):
+    if head.startswith(ZIP_SIGNATURE):
         with open_archive(path, file) as archive:
             if is_workbook(archive.sizes):
                 yield _("Spreadsheet"), sheet.list_workbook(path, file)
@@ -47,11 +47,10 @@ def list_questions(path: Path, file: str) -> Iterator[tuple[str, Iterator[Listed
     if head.startswith(_OTHER_DOCUMENTS):
         raise _unknown(file)
     refuse_larger(LARGEST_TEXT, size, file, _("is larger than %s MB"))
-    encoding = detect_encoding(head)
-    if _XML.match(head.decode(encoding, "ignore")):
-        yield _list_xml(path, file)
-    else:
-        yield _list_text(path, file, encoding)
+    # XML names its own encoding, which may be any.
+    with as_text(BytesIO(head), file, errors="ignore") as start:
+        is_xml = _XML.match(start.read())
+    yield _list_xml(path, file) if is_xml else _list_text(path, file)
 
 
 def _list_xml(path: Path, file: str) -> tuple[str, Iterator[Listed]]:
@@ -63,11 +62,9 @@ def _list_xml(path: Path, file: str) -> tuple[str, Iterator[Listed]]:
     raise _unknown(file)
 
 
-def _list_text(path: Path, file: str, encoding: str) -> tuple[str, Iterator[Listed]]:
-    try:
-        text = path.read_text(encoding)
-    except UnicodeError:
-        raise not_utf8(file) from None
+def _list_text(path: Path, file: str) -> tuple[str, Iterator[Listed]]:
+    with path.open("rb") as stream, as_text(stream, file) as decoded:
+        text = decoded.read()
     if "\0" in text:
         raise InputError(_("%s holds a zero byte, so it is damaged or is not text.") % file)
     refuse_over(MOST_LINES, text.count("\n"), file, _("has more than %s lines"))

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from json import detect_encoding
 from typing import BinaryIO
 
 import polars as pl
 
 from courselight.adapters.saved.cells import MOST_COLUMNS, too_wide
+from courselight.adapters.saved.decoding import as_text
 from courselight.adapters.saved.table import ROW, SavedTable, row_error, without_blanks_and_headers
 from courselight.errors import InputError
 from courselight.i18n import _
@@ -79,27 +79,12 @@ def column_names(header: Sequence[str], file: str, row: int) -> list[str]:
     return names
 
 
-def not_utf8(file: str) -> InputError:
-    """An older code page does not say which it is, and a guess would garble letters unnoticed."""
-    message = _(
-        "%s is not UTF-8 text, so its accents and symbols could be misread. Open it, choose "
-        'Save As, and pick "CSV UTF-8" in Excel, or the encoding "UTF-8" in a text editor.'
-    )
-    return InputError(message % file)
-
-
 def _as_utf8(stream: BinaryIO, file: str) -> bytes:
     """With plain line ends and no NUL. In pieces, as a large file would not fit in memory twice."""
-    encoding = detect_encoding(stream.read(4))
-    stream.seek(0)
-    text, content = io.TextIOWrapper(stream, encoding), io.BytesIO()
-    try:
+    content = io.BytesIO()
+    with as_text(stream, file) as text:
         while piece := text.read(1 << 20):
             content.write(piece.replace("\0", "").encode())
-    except UnicodeError:
-        raise not_utf8(file) from None
-    finally:
-        text.detach()
     return content.getvalue()
 
 

@@ -9,10 +9,10 @@ import polars as pl
 from courselight.adapters.saved.delimited import read_delimited
 from courselight.adapters.saved.table import ROW, UNREADABLE, SavedTable, trimmed
 from courselight.adapters.saved.workbook import read_workbook
+from courselight.adapters.saved.zips import ZIP_SIGNATURE
 from courselight.errors import InputError
 from courselight.i18n import _
 
-_ZIP = b"PK\x03\x04"
 _OTHER_DOCUMENTS = (b"%PDF", b"<", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")  # PDF, HTML, xls and gzip
 _PADDING = b"\xef\xbb\xbf \t\r\n"
 _INNER_LIST = re.compile(rb"\s*\[")
@@ -28,7 +28,7 @@ def read_table(path: Path, file: str, largest: int) -> SavedTable:
     with path.open("rb") as stream:
         head = stream.read(1024).lstrip(_PADDING)
         stream.seek(0)
-        if head.startswith(_ZIP):
+        if head.startswith(ZIP_SIGNATURE):
             return read_workbook(path, file, largest)
         if head.startswith(_OTHER_DOCUMENTS):
             raise InputError(_("%s is not a CSV, xlsx, ods or JSON file.") % file)

@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from courselight.errors import InputError
 from courselight.i18n import _
 
+ZIP_SIGNATURE = b"PK\x03\x04"
 MOST_PACKED_FILES = 20_000
 DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 USUAL_METHODS = (ZIP_STORED, ZIP_DEFLATED)  # others unpack without regard to the size asked for

@@ -4,7 +4,8 @@ import pytest
 
 from courselight.adapters.activity_reading import SHARED_NAME
 from courselight.adapters.activity_upload import QuestionError
-from courselight.adapters.canvas.activity_file import NO_CLICKS, OWN_LINK, REPEATED
+from courselight.adapters.canvas.activity_file import NO_CLICKS, REPEATED
+from courselight.adapters.interface import OWN_LINK
 from courselight.errors import InputError
 from tests.support.moodle_logs import read
 

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import polars as pl
 import pytest
 
-from courselight.adapters.interface import Page, rows_of
+from courselight.adapters.interface import OWN_LINK, Page, rows_of
 from courselight.adapters.moodle import log_rows
 from courselight.adapters.moodle.log_rows import clicks_of
 from courselight.records.streams import Stream
@@ -54,7 +54,7 @@ def test_acts_get_their_item_and_kind(changes, item, kind):
         ({"anonymous": 1}, log_rows.ANONYMOUS),
         ({"eventname": r"\core\event\user_graded"}, log_rows.NOT_AN_ACT),
         ({"eventname": r"\mod_forum\event\assessable_uploaded"}, log_rows.NOT_AN_ACT),
-        ({"contextinstanceid": 15}, log_rows.OWN_LINK),
+        ({"contextinstanceid": 15}, OWN_LINK),
     ],
 )
 def test_a_row_that_does_not_count_is_dropped_with_its_reason(changes, reason):

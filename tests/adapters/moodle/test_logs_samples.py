@@ -7,7 +7,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from courselight.adapters.activity_files import ReadingOptions, read_activity_file
-from courselight.adapters.moodle.log_rows import LOG_COLUMNS, LOGGED_IN_AS, OWN_LINK, clicks_of
+from courselight.adapters.interface import OWN_LINK
+from courselight.adapters.moodle.log_rows import LOG_COLUMNS, LOGGED_IN_AS, clicks_of
 from courselight.errors import InputError
 
 BIOLOGY = {
