@@ -24,6 +24,7 @@ from courselight.practice.questions.pictures import Picture
 _LONGEST_NAME = _LONGEST_TOPIC = 255
 _LONGEST_EXCERPT = 80
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*(?:>|$)")
+_ENDINGS = re.compile(r"(?:\.(?:aiken|csv|gift|imscc|ods|qti|tsv|txt|xlsx?|xml|zip)){1,3}$", re.I)
 _UNDESCRIBED = N_("An image has no description for students who cannot see it. Add one afterwards.")
 
 
@@ -66,7 +67,7 @@ def read_question_file(
             raise InputError(_("%s holds no questions.") % file)
         result, decoded = QuestionFile(format), dict[bytes, Picture]()
         universal: dict[str, FileQuestion] = {}
-        usual_topic = _tidy(PurePath(file).name.partition(".")[0]) or _("Imported questions")
+        usual_topic = _topic_named_by(file)
         for done, listed in enumerate(listing):
             progress(done, len(listing))
             extras = Extras(decoded)
@@ -85,6 +86,11 @@ def read_question_file(
                     result.notes[note].append(_name(listed))
     result.pictures = {picture.name: picture for picture in decoded.values()}
     return result
+
+
+def _topic_named_by(file: str) -> str:
+    """Only the endings go, so that "Week 1.1.gift" and "Week 1.2.gift" are two topics."""
+    return _tidy(_ENDINGS.sub("", PurePath(file).name)) or _("Imported questions")
 
 
 def _read(listed: Listed, extras: Extras, usual_topic: str) -> FileQuestion:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from courselight.adapters.questions.reading import read_question_file
 from courselight.adapters.questions.wording import Extras, Wording
 from courselight.practice.markdown import from_html, render, to_plain
 from courselight.practice.questions.content import images_of
@@ -130,3 +131,16 @@ def test_aiken_reads_on_after_a_faulty_question(read):
         ("First?", "line 1"),
         ("Third?", "line 9"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "topic"),
+    [
+        ("Week 1.2.gift", "Week 1.2"),
+        ("Ch. 3 Cells.GIFT.txt", "Ch. 3 Cells"),
+        (".txt", "Imported questions"),
+    ],
+)
+def test_questions_without_a_topic_take_the_whole_name_of_their_file(tmp_path, name, topic):
+    (file := tmp_path / "upload").write_text("Cells divide.{T}")
+    assert read_question_file(file, name).questions[0].topic == topic
