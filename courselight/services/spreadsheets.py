@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from io import StringIO
 
+FORMULA_SIGN = r"[=+\-@\uff1d\uff0b\uff0d\uff20]"  # Polars reads this pattern too
 # Where the list separator is a semicolon or a tab, a cell can also begin after one of those.
-_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+_FORMULA = re.compile(rf"(^|[;\t\r\n])(?=[\s\"]*{FORMULA_SIGN})")
 # Leading zeros, more digits than a spreadsheet keeps, exponents, and what passes for a date.
 _MISREAD = re.compile(r"0\d+|\d{12,}|\d+[eE]\d+|\d+([-/.:]\d+)+")
 

@@ -6,12 +6,13 @@ import click
 import polars as pl
 
 from courselight.errors import InputError
+from courselight.services.spreadsheets import FORMULA_SIGN
 
 # Text that a spreadsheet would run. Ids such as `-17`, `+4420` or `@ana` can call nothing, and are
 # left alone so that they still match their source.
-_FORMULA = r"^'*\s*(=|[+\-@].*[^\w.@\-])"
+_FORMULA = rf"^'*\s*([=\uff1d]|{FORMULA_SIGN}.*[^\w.@\-])"
 # Where the list separator is a semicolon or a tab, a cell can also begin after one of those.
-_INNER_FORMULA = r'([;\t\r\n])([ "]*[=+\-@])'
+_INNER_FORMULA = rf'([;\t\r\n])([ "]*{FORMULA_SIGN})'
 
 
 def report(progress: str) -> None:

@@ -79,7 +79,7 @@ def test_the_environment_can_replace_the_shipped_model(bundle, out, tmp_path, mo
 
 def test_ids_come_back_as_they_were_and_only_formulas_are_disarmed(tmp_path, out):
     ids = ["007", "-17", "+4420", "@ana", 'a,"b"', "Zoë", "1e5"]
-    formulas = ["=1+1", "+SUM(A1)", "-2+3", "@cmd|x", "'=1"]
+    formulas = ["=1+1", "+SUM(A1)", "-2+3", "@cmd|x", "'=1", "\uff1d1+1", "\uff0bSUM(A1)"]
     records = simulate(learners=5)
     for name in ids + formulas:
         records = with_learner(records, name)
