@@ -20,6 +20,7 @@ from courselight.cli.lazy_group import LazyGroup
         "admin": "Manage who can sign in to the admin console.",
         "platform": "Register and check LMSs.",
         "people": "Find, export or erase a person or a course.",
+        "practice": "Rebuild what is kept about a course's practice.",
         "backup": "Write everything to one file, while the service runs.",
         "restore": "Fill a new installation from a backup.",
         "move": "Copy everything to another database, such as PostgreSQL.",

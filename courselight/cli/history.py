@@ -18,7 +18,7 @@ def command() -> None:
     "--platform",
     "platform_id",
     required=True,
-    type=click.IntRange(1, 2**31 - 1),
+    type=options.row_id,
     metavar="ID",
     help="As `courselight platform list` shows it.",
 )

@@ -14,6 +14,7 @@ data_dir = click.option(
     help="Folder for the database and the secret.  [default: ./courselight-data]",
 )
 port = click.option("--port", type=click.IntRange(1, 65535), help="[default: 8000]")
+row_id = click.IntRange(1, 2**31 - 1)  # as far as an integer column goes on PostgreSQL
 
 
 def site_in(data_dir: Path | None, port: int | None = None) -> "Site":

@@ -7,9 +7,8 @@ import click
 from courselight.cli import options
 from courselight.errors import InputError
 
-_NUMBER = click.IntRange(1, 2**31 - 1)
 _what = click.argument("what", type=click.Choice(["person", "course"]))
-_number = click.argument("number", type=_NUMBER)
+_number = click.argument("number", type=options.row_id)
 
 
 @click.group("people")
@@ -84,7 +83,7 @@ def erase(what: str, number: int, yes: bool, data_dir: Path | None) -> None:
 
 
 @command.command()
-@click.argument("erasure_number", type=_NUMBER)
+@click.argument("erasure_number", type=options.row_id)
 @options.data_dir
 def lift(erasure_number: int, data_dir: Path | None) -> None:
     """Let an erased person or course be read from the LMS again."""

@@ -1,7 +1,5 @@
 import pytest
-from click.testing import CliRunner
 
-from courselight.cli import main
 from courselight.services import admins
 from courselight.store.tables.platforms import Deployment, Platform
 from tests.support.clients import PASSWORD
@@ -10,12 +8,6 @@ from tests.support.lms import Lms, student
 from tests.support.site import sqlite_only
 
 pytestmark = sqlite_only
-
-
-@pytest.fixture
-def run(site):
-    runner = CliRunner(env=site.settings.as_environment(), catch_exceptions=False)
-    return lambda *arguments, **options: runner.invoke(main, arguments, **options)
 
 
 def adding(lms, **changes):

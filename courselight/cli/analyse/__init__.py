@@ -12,10 +12,9 @@ _BUNDLE = click.Path(exists=True, file_okay=False, path_type=Path)
 
 def _time(context: click.Context, option: click.Parameter, text: str) -> datetime:
     try:
-        moment = datetime.fromisoformat(text.strip())
+        return datetime.fromisoformat(text.strip())
     except ValueError:
         raise click.BadParameter(f'"{text}" is not like 2030-03-04 or 2030-03-04T09:00Z.') from None
-    return moment
 
 
 def _writable(context: click.Context, option: click.Parameter, file: Path) -> Path:
