@@ -14,6 +14,7 @@ _STEADY, _FADER, _LATE_STARTER, _LEAVER = range(4)
 _SHARES = (0.66, 0.16, 0.10, 0.08)
 _WEEKDAYS = np.array([1.3, 1.2, 1.15, 1.2, 0.95, 0.45, 0.75])
 _PASS_MARK = 45
+_MODULES = {"quiz": "quiz", "assignment": "assign", "exam": "assign"}  # as Moodle logs each
 
 
 class Cohort:
@@ -42,23 +43,19 @@ class Cohort:
             * ((day >= begins_on[:, None]) & (day + 1 < self._leaves_on[:, None]))
         )
 
-    def events(self) -> pl.DataFrame:
-        """Visits in the day and evening, each a run of clicks in one week's section."""
-        random, days = self._random, self._effort.shape[1]
-        visits = random.poisson(0.85 * self._effort * np.resize(_WEEKDAYS, days))
-        student, day = np.divmod(np.arange(visits.size).repeat(visits.ravel()), days)
-        hour = random.normal(random.choice([12, 19], day.size), 2).clip(6, 22.5)
-        week = (day // 7 - (random.geometric(0.75, day.size) - 1)).clip(0)  # some look back
-
-        visit = np.arange(day.size).repeat(1 + random.poisson(6, day.size))
-        material = random.choice(len(MATERIALS), visit.size, p=[row[2] for row in MATERIALS])
-        clicked = self._syllabus.items().select("course", "item", "kind")
-        events = clicked[week[visit] * len(MATERIALS) + material].with_columns(
-            self._learners.gather(student[visit]),
-            time=self._times(day[visit] + (hour[visit] + random.uniform(0, 0.7, visit.size)) / 24),
+    def events(self, submissions: pl.DataFrame) -> pl.DataFrame:
+        """Their visits, and the click with which each of `submissions` was handed in."""
+        hand_ins = submissions.join(
+            self._syllabus.assessments(), on="assessment", maintain_order="left"
+        ).select(
+            "course",
+            "learner",
+            time="submitted_at",
+            kind=pl.col("kind").replace_strict(_MODULES),
             count=1,
         )
-        return schemas.conform(events, schemas.EVENTS).sort("time", maintain_order=True)
+        clicks = (schemas.conform(rows, schemas.EVENTS) for rows in (self._visits(), hand_ins))
+        return pl.concat(clicks).sort("time", maintain_order=True)
 
     def submissions(self) -> pl.DataFrame:
         """Whoever has put in little effort lately hands in late, or not at all."""
@@ -113,6 +110,23 @@ class Cohort:
                 .otherwise(pl.lit("fail"))
             )
             .drop("mark")
+        )
+
+    def _visits(self) -> pl.DataFrame:
+        """In the day and evening, each a run of clicks in one week's section."""
+        random, days = self._random, self._effort.shape[1]
+        visits = random.poisson(0.85 * self._effort * np.resize(_WEEKDAYS, days))
+        student, day = np.divmod(np.arange(visits.size).repeat(visits.ravel()), days)
+        hour = random.normal(random.choice([12, 19], day.size), 2).clip(6, 22.5)
+        week = (day // 7 - (random.geometric(0.75, day.size) - 1)).clip(0)  # some look back
+
+        visit = np.arange(day.size).repeat(1 + random.poisson(6, day.size))
+        material = random.choice(len(MATERIALS), visit.size, p=[row[2] for row in MATERIALS])
+        clicked = self._syllabus.items().select("course", "item", "kind")
+        return clicked[week[visit] * len(MATERIALS) + material].with_columns(
+            self._learners.gather(student[visit]),
+            time=self._times(day[visit] + (hour[visit] + random.uniform(0, 0.7, visit.size)) / 24),
+            count=1,
         )
 
     def _times(self, days: NDArray[np.floating]) -> pl.Series:

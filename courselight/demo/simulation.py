@@ -80,6 +80,6 @@ def known_at(
     yield "courses", pl.DataFrame([course])
     yield "enrolments", enrolments
     yield "items", syllabus.items()
-    yield "events", cohort.events().filter(pl.col("time") <= now)
+    yield "events", cohort.events(submissions).filter(pl.col("time") <= now)
     yield "assessments", syllabus.assessments()
     yield "submissions", submissions

@@ -41,6 +41,12 @@ def test_nobody_clicks_after_leaving(bundle):
     assert (events["time"] < events["left_at"]).all()
 
 
+def test_every_hand_in_is_a_click_too(bundle):
+    hand_ins = bundle["submissions"].select("course", "learner", time="submitted_at")
+    assert hand_ins.height
+    assert hand_ins.join(bundle["events"], hand_ins.columns, "anti").is_empty()
+
+
 def test_students_who_pass_were_more_active(bundle):
     clicks = bundle["events"].group_by("learner").len().join(bundle["enrolments"], on="learner")
     typical = dict(clicks.group_by("outcome").agg(pl.col("len").median()).iter_rows())
