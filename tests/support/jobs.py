@@ -35,6 +35,13 @@ def queue_job(site, kind, **arguments):
         enqueue(site, session, kind, **arguments)
 
 
+def run_periodic_analyses(site):
+    """What the schedule would work out in time, for a site that has just been filled."""
+    for kind in ("refresh_maps", "refresh_styles", "queue_indexing", "queue_knowledge_reports"):
+        queue_job(site, kind)
+    run_due_jobs(site)
+
+
 def stored_jobs(site, **columns):
     with site.database.read() as session:
         return list(session.scalars(select(Job).filter_by(**columns).order_by(Job.id)))

@@ -35,7 +35,7 @@ from courselight.store.tables.insights import FlagReason
 from courselight.store.tables.looks import Act
 from tests.support.clients import PASSWORD, session_token
 from tests.support.factories import make_deployment, viewer_of
-from tests.support.jobs import queue_job, run_due_jobs
+from tests.support.jobs import run_periodic_analyses
 from tests.support.practising import answer_rightly, fill_unshuffled
 from tests.support.quizzes import RIGHT, Classroom
 from tests.support.recommendations import OTHERS, import_catalogue
@@ -69,9 +69,7 @@ def fill_site(site, folder):
     erase_person(site, room.person().person_id, None)
     with site.database.write() as session:
         session.execute(update(Course).values(simulated=True, launched_at=NOW))
-    for kind in ("refresh_styles", "refresh_maps", "queue_indexing", "queue_knowledge_reports"):
-        queue_job(site, kind)
-    run_due_jobs(site)
+    run_periodic_analyses(site)
     _thin_out(site, course)
     _leave_under_way(room, students[1])
     _add_plain_rows(site, deployment, course, students[1].person_id, room.teacher.person_id)

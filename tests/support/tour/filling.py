@@ -16,14 +16,12 @@ from courselight.store.tables.recommendations import Listing
 from courselight.text import cleaned
 from tests.support.clients import admin_client, client_of
 from tests.support.factories import make_course, rows
-from tests.support.jobs import queue_job, run_due_jobs
+from tests.support.jobs import run_due_jobs, run_periodic_analyses
 from tests.support.styles import score_file
 from tests.support.tour import connections, crowding, practising, simulated
 from tests.support.tour.cast import Cast
 from tests.support.tour.submitting import file_name, send
 from tests.support.warnings import change, predictions
-
-_ANALYSES = ["refresh_maps", "refresh_styles", "queue_indexing", "queue_knowledge_reports"]
 
 
 def fill_site(app, folder, serve, *, say=str, students=16, more=0):
@@ -64,9 +62,7 @@ def fill_site(app, folder, serve, *, say=str, students=16, more=0):
     moodle = connections.connected_moodle(site, serve, say)
     send(admin, f"/admin/past-terms/lms/{canvas.deployment.id}/list")
     crowding.add_more(site, course, teacher, more)
-    for kind in _ANALYSES:
-        queue_job(site, kind)
-    run_due_jobs(site)
+    run_periodic_analyses(site)
     concept = {"title": say("Concept"), "concept_class": "key_point"}
     questions.append(send(teacher, f"{home}/map/concepts", **concept))
     _leave_uploads(site, teacher, home, say)
