@@ -123,7 +123,8 @@ class Cohort:
         visit = np.arange(day.size).repeat(1 + random.poisson(6, day.size))
         material = random.choice(len(MATERIALS), visit.size, p=[row[2] for row in MATERIALS])
         clicked = self._syllabus.items().select("course", "item", "kind")
-        return clicked[week[visit] * len(MATERIALS) + material].with_columns(
+        opened: pl.DataFrame = clicked[week[visit] * len(MATERIALS) + material]
+        return opened.with_columns(
             self._learners.gather(student[visit]),
             time=self._times(day[visit] + (hour[visit] + random.uniform(0, 0.7, visit.size)) / 24),
             count=1,
