@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
+from operator import itemgetter
 from typing import Any, cast
 
 import polars as pl
@@ -12,6 +13,7 @@ from sqlalchemy.orm import Session
 from courselight.store.tables.base import Base
 
 _SLICE = 50_000
+_DECODED_AT_ONCE = 400  # parsed JSON takes many times the memory of its text
 _SQLITE_TIME = "%Y-%m-%d %H:%M:%S%.6f"  # as SQLAlchemy writes and compares it
 
 
@@ -44,8 +46,12 @@ def fetch(session: Session, query: Select[*tuple[Any, ...]], schema: pl.Schema) 
     with session.connection().execute(query) as result:
         parts = [schema.to_frame()]
         while rows := result.cursor.fetchmany(_SLICE):
-            columns = zip(schema.items(), zip(*rows, strict=True), strict=True)
-            parts.append(pl.DataFrame([_typed(*column, values) for column, values in columns]))
+            # `zip(*rows)` would make an iterator for each row, and so set off the collector.
+            columns = (
+                _typed(name, kind, list(map(itemgetter(place), rows)))
+                for place, (name, kind) in enumerate(schema.items())
+            )
+            parts.append(pl.DataFrame(list(columns)))
     return pl.concat(parts)
 
 
@@ -69,5 +75,7 @@ def pack(
 def unpack(rows: pl.DataFrame, fields: pl.Schema) -> pl.DataFrame:
     """The reverse of `pack`."""
     lists = pl.Struct({name: pl.List(kind) for name, kind in fields.items()})
-    decoded = rows.with_columns(pl.col("packed").str.json_decode(lists))
-    return decoded.unnest("packed").explode(*fields)
+    decoded = pl.col("packed").str.json_decode(lists)
+    parts = [part.with_columns(decoded) for part in rows.iter_slices(_DECODED_AT_ONCE)]
+    whole = pl.concat(parts or [rows.with_columns(decoded)], rechunk=True)
+    return whole.unnest("packed").explode(*fields)
