@@ -1,7 +1,9 @@
 """Every kind of job on simulated sites, one after another in one process, as a worker runs them."""
 
 import gc
+import os
 import pkgutil
+import sys
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -14,6 +16,7 @@ from benchmarks.sites.costs import cost_of
 from benchmarks.sites.occasions import OCCASIONS
 from benchmarks.sites.shapes import NAMES
 from courselight import services
+from courselight.cli.supervisor import THREAD_SETTINGS
 from courselight.services.jobs import leases
 from courselight.store.tables.jobs import Job
 from courselight.tasks.registry import JOB_KINDS, load_handlers
@@ -66,4 +69,6 @@ def run(folder: Path, names: tuple[str], databases: tuple[str], only: tuple[str]
 
 
 if __name__ == "__main__":
+    if not os.environ.keys() >= set(THREAD_SETTINGS):  # libraries read them as they load
+        os.execve(sys.executable, sys.orig_argv, dict.fromkeys(THREAD_SETTINGS, "1") | os.environ)
     run()

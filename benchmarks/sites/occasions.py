@@ -13,11 +13,15 @@ from sqlalchemy import delete, select, update
 
 from benchmarks.logs import ZONE, write_log
 from benchmarks.sites import Copy
+from courselight.adapters.moodle.web_services.needs import Function
 from courselight.demo.platform import LEARNER
 from courselight.practice.reminding import Choice
 from courselight.records.periods import Period
 from courselight.roles import Role
 from courselight.services.access import current_students
+from courselight.services.history import catalogue
+from courselight.services.privacy.prepared_exports import order_export
+from courselight.services.recommendations import administration
 from courselight.services.sources import start_over
 from courselight.store.tables.activity import ActivityDay, EventWeek, Source
 from courselight.store.tables.courses import Course, Membership, Person
@@ -34,6 +38,7 @@ from courselight.store.tables.uploads import Upload
 from courselight.store.tables.warning_models import ModelChoice
 from courselight.tasks.registry import JOB_KINDS
 from courselight.web.app import create_app
+from tests.support import moodle
 from tests.support.clients import admin_client, client_of
 from tests.support.factories import rows
 from tests.support.jobs import queue_job
@@ -149,6 +154,35 @@ def bundles(copy: Copy) -> Iterator[str]:
     yield "its last run"
 
 
+def moodle_site(copy: Copy) -> Iterator[str]:
+    """A second platform, with classes as large. It runs in this process, so its time counts."""
+    site, lms = copy.site, moodle.Moodle()
+    lms.enrolled += range(100, 100 + len(_students(copy)))
+    lms.course["enddate"] = moodle.day(41)
+    lms.log += [
+        moodle.log_row(1000 + n, lms.enrolled[n % len(lms.enrolled)], moodle.day(1) + n)
+        for n in range(20 * len(lms.enrolled))
+    ]
+    lms.functions.add(Function.LOG)
+    runs = [lms.course | {"id": number} for number in range(2, 22)]
+    lms.core_course_get_courses_by_field = lambda form: {
+        "courses": [run for run in runs if form.get("value") in (None, str(run["id"]))]
+    }
+    with serving(lms) as port:
+        lms.url = f"http://127.0.0.1:{port}"
+        deployment_id = moodle.connected_course(site, lms).deployment_id
+        catalogue.ask_for_listing(site, deployment_id)
+        administration.use_lms(site, deployment_id)
+        yield "20 courses"
+        catalogue.choose_courses(site, deployment_id, [moodle.COURSE], pass_mark=50)
+        yield "20 clicks each"
+
+
+def export(copy: Copy) -> Iterator[str]:
+    order_export(copy.site, copy.course.id)
+    yield "the course"
+
+
 def expiry(copy: Copy) -> Iterator[str]:
     site, long_ago = copy.site, copy.site.now() - timedelta(days=4000)
     _queue(copy, "drop_canvas_source")
@@ -191,6 +225,8 @@ OCCASIONS = {
         messages,
         uploads,
         bundles,
+        moodle_site,
+        export,
         expiry,
     )
 }

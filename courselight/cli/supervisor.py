@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 # A part computes on one core, and more cores take more workers. On a course's small tables these
 # libraries' own threads cost more than they gain.
-_THREAD_SETTINGS = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+THREAD_SETTINGS = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 _STEADY_SECONDS = 30  # a child that lived this long is restarted at once
 _LONGEST_PAUSE_SECONDS = 30
 
@@ -52,7 +52,7 @@ def supervise(
         check_address(settings)
     open_site(settings).database.close()  # a fault shows here once, not in every child
     prepare_broker(settings)
-    for name in _THREAD_SETTINGS:
+    for name in THREAD_SETTINGS:
         os.environ.setdefault(name, "1")
     os.environ["PYTHONSAFEPATH"] = "1"  # or a file in the current folder may stand in for a library
     if fork and list(parts) != [WEB]:
