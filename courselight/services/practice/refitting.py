@@ -8,7 +8,8 @@ from courselight.analytics.memory.fitting import examples, fit
 from courselight.analytics.memory.learning import after_answer
 from courselight.analytics.memory.replay import replay
 from courselight.analytics.memory.schedule import next_fit_at
-from courselight.services.jobs.queue import enqueue
+from courselight.records.periods import BEGINNING
+from courselight.services.jobs.queue import enqueue_each
 from courselight.services.practice.answer_log import read_log
 from courselight.services.practice.memories import tally_rows
 from courselight.services.site import Site
@@ -22,20 +23,24 @@ _LATELY = timedelta(days=7)
 
 
 def queue_refits(site: Site) -> None:
-    lengths = (
-        select(Course.id, func.count(Answer.id), func.coalesce(func.max(MemoryFit.answers), 0))
-        .join(PracticeSession, PracticeSession.course_id == Course.id)
-        .join(Answer, Answer.session_id == PracticeSession.id)
+    """Counts only the sessions begun since each fit. An erasure asks for a refit by itself."""
+    in_use = (
+        select(Course.id, func.coalesce(MemoryFit.answers, 0), MemoryFit.fitted_at)
         .outerjoin(MemoryFit, MemoryFit.course_id == Course.id)
         .where(Course.launched_at > site.now() - _LATELY)
-        .group_by(Course.id)
     )
+    answers = select(func.count()).join_from(PracticeSession, Answer)
+    due = []
     with site.database.read() as session:
-        courses = session.execute(lengths).all()
+        for course_id, fitted_on, fitted_at in session.execute(in_use).all():
+            since = answers.where(
+                PracticeSession.course_id == course_id,
+                PracticeSession.started_at > (fitted_at or BEGINNING),
+            )
+            if fitted_on + session.scalars(since).one() >= next_fit_at(fitted_on):
+                due.append(course_id)
     with site.database.write() as session:
-        for course_id, answers, fitted_on in courses:
-            if not fitted_on <= answers < next_fit_at(fitted_on):  # it shrinks by erasure
-                enqueue(site, session, "refit_memory", course_id=course_id)
+        enqueue_each(site, session, "refit_memory", due)
 
 
 def refit(site: Site, course_id: int) -> None:

@@ -1,12 +1,14 @@
 """Writing to each subscriber whose hour has come, if there is something to say."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import Select, func, select, update
 from sqlalchemy.orm import Session
 
 from courselight.i18n import use_language
 from courselight.practice.planning import SESSION_LENGTH
+from courselight.practice.reminding import Choice
 from courselight.services.access import Permission, Viewer
 from courselight.services.courses.calendar import not_ended_by
 from courselight.services.features import Feature, course_features
@@ -34,7 +36,7 @@ _LAPSES_AFTER = timedelta(weeks=8)  # without practice, in a course that has no 
 def queue_reminders(site: Site) -> None:
     now = site.now()
     with site.database.read() as session:
-        due = {course.id for _reader, course, _member in _due(session, now)}
+        due = _courses_due(session, now)
     with site.database.write() as session:
         withdraw_older_than(session, now - _WORTH_SENDING_FOR)
         enqueue_each(site, session, "send_reminders", due)
@@ -70,10 +72,8 @@ def send_reminders(site: Site, course_id: int) -> None:
                 post(site, session, letter, course_id=course_id, recipient_id=person_id, key=key)
 
 
-def _due(
-    session: Session, now: datetime, course_id: int | None = None
-) -> list[tuple[Subscription, Course, Membership]]:
-    subscribed: Select[Subscription, Course, Membership] = (
+def _subscribed(now: datetime) -> Select[Subscription, Course, Membership]:
+    return (
         select(Subscription, Course, Membership)
         .join(Course, Course.id == Subscription.course_id)
         .join(Membership, Membership.course_id == Course.id)
@@ -84,7 +84,28 @@ def _due(
         .where(Course.replayed_at.is_(None))
         .where(not_ended_by(now + _LAST_HOUR))
     )
-    rows = session.execute(subscribed.where(Course.id == course_id) if course_id else subscribed)
+
+
+def _courses_due(session: Session, now: datetime) -> set[int]:
+    """Of a course's readers who chose alike, the one who has waited longest is due first."""
+    alike = (Course.id, Course.timezone, Subscription.every_days, Subscription.hour)
+    longest = func.min(func.coalesce(Subscription.written_on, date.min))
+    groups = _subscribed(now).with_only_columns(*alike, longest, maintain_column_froms=True)
+    return {
+        course_id
+        for course_id, zone, every_days, hour, written_on in session.execute(
+            groups.group_by(*alike)
+        )
+        if Choice(reminders=True, every_days=every_days, hour=hour).is_time(
+            now.astimezone(ZoneInfo(zone)), written_on
+        )
+    }
+
+
+def _due(
+    session: Session, now: datetime, course_id: int
+) -> list[tuple[Subscription, Course, Membership]]:
+    rows = session.execute(_subscribed(now).where(Course.id == course_id))
     return [
         (reader, course, member)
         for reader, course, member in rows
