@@ -72,6 +72,8 @@ def to_html(source: str) -> str:
     """For an export: formulas stay LaTeX, and images stay `image:NAME`."""
     if is_html(source):
         return clean(_inside(source))
+    if source.isprintable() and ">" not in source and not _MAY_BE_MARKUP.search(source):
+        return source.strip()
     write = _KEEPING_LATEX.render if "\n" in source else _KEEPING_LATEX.renderInline
     return clean(write(source)).strip()
 

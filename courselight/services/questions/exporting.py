@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from sqlalchemy import select
 
@@ -25,6 +25,7 @@ from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, Que
 
 _LONGEST_NAME = 80
 _AT_ONCE = 500
+_PICTURES_KEPT = 4  # neighbours often share one
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,8 @@ def export_questions(site: Site, viewer: Viewer, topic_key: str = "") -> Iterato
                 raise NotFoundError(_("There is no such topic in this course."))
             wanted = wanted.filter_by(topic_id=topic_id)
         ids = session.scalars(wanted).all()
-    return write_moodle_xml(_questions(site, course_id, ids), partial(_picture, site, course_id))
+    pictures = lru_cache(_PICTURES_KEPT)(partial(_picture, site, course_id))
+    return write_moodle_xml(_questions(site, course_id, ids), pictures)
 
 
 def _questions(site: Site, course_id: int, ids: Sequence[int]) -> Iterator[FileQuestion]:

@@ -229,3 +229,9 @@ def test_what_moodle_lacks_is_named():
     content = Gaps(prompt="Far -- [[1]]", gaps=[gap])
     assert obstacle(content).encode() in exported(content)
     assert b"cloze" not in exported(content)
+
+
+def test_a_figure_without_places_keeps_its_description(read):
+    pairs = [Pair(left="1", right="Nucleus"), Pair(left="2", right="Wall")]
+    labelled = Matching(prompt="?", pairs=pairs, figure=PICTURE.figure('A "cell" & its wall'))
+    assert 'A "cell" & its wall' in to_plain(only(read(exported(labelled))).prompt)

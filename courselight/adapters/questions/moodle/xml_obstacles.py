@@ -1,5 +1,7 @@
 """What Moodle cannot hold of a question, or would mark in another way."""
 
+from functools import lru_cache
+
 from courselight.i18n import _
 from courselight.practice.questions.base import is_full
 from courselight.practice.questions.choices import SomeOf
@@ -32,9 +34,11 @@ def difference(content: Content) -> str | None:
     if any(isinstance(part, SomeOf) and part.all_or_nothing for part in parts):
         return _("Moodle has no “all or nothing”, and will give marks for some right options.")
     answers = getattr(content, "options", None) or getattr(content, "answers", ())
-    if any(
-        all(abs(abs(answer.fraction) - grade) > _NEAR_A_GRADE for grade in _GRADES)
-        for answer in answers
-    ):
+    if not all(_is_a_grade(abs(answer.fraction)) for answer in answers):
         return _("Moodle lacks one of its percentages. Choose “Nearest grade” when you import it.")
     return None
+
+
+@lru_cache
+def _is_a_grade(fraction: float) -> bool:
+    return any(abs(fraction - grade) <= _NEAR_A_GRADE for grade in _GRADES)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from html import escape
 
 from lxml import etree
 
@@ -136,7 +137,8 @@ def _moodle_can_match(content: Matching) -> bool:
 def _as_drop_downs(content: Matching) -> Gaps:
     prompt, gaps = f"<div>{to_html(content.prompt)}</div>".replace("[[", "[\u2060["), []
     if content.figure:
-        prompt += f'<p><img src="{content.figure.image}" alt=""></p>'
+        alt = escape(content.figure.alt).replace("[[", "[\u2060[")
+        prompt += f'<p><img src="{content.figure.image}" alt="{alt}"></p>'
     for place, pair in enumerate(content.pairs, 1):
         offered = (text for group, text in _partners(content) if group == pair.group)
         options = tuple(
