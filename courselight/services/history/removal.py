@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session, aliased
 
 from courselight.services.courses.locking import lock_course
 from courselight.services.history.finished import is_only_history
-from courselight.services.privacy.erasure import delete_course
+from courselight.services.privacy.course_deletion import close_course
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership, Person
 from courselight.store.tables.history import FinalGrade, Origin, PastCourse
@@ -16,7 +16,7 @@ def remove_from_history(site: Site, course_id: int) -> None:
     with site.database.write() as session:
         course = lock_course(session, course_id)
         if is_only_history(session, course_id):
-            delete_course(site, session, course)
+            close_course(site, session, course)
             return
         session.merge(PastCourse(course_id=course_id, origin=Origin.LMS, removed=True))
         session.execute(delete(FinalGrade).filter_by(course_id=course_id))

@@ -4,38 +4,37 @@ import json
 import re
 from functools import partial
 
-from sqlalchemy import ColumnElement, delete, exists, or_, select, update
+from sqlalchemy import ColumnElement, delete, or_, select, update
 from sqlalchemy.orm import Session
 
 from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.services.courses.locking import lock_course
-from courselight.services.jobs.queue import enqueue
 from courselight.services.privacy.bars import Bars, hold_arrivals
+from courselight.services.privacy.course_deletion import close_course, delete_closed_course
 from courselight.services.privacy.looks import record_act
-from courselight.services.privacy.subjects import get_person, likely_records, platform_of
-from courselight.services.privacy.withdrawal import queue_relearning, withdraw
+from courselight.services.privacy.subjects import (
+    get_course,
+    get_person,
+    likely_records,
+    platform_of,
+)
+from courselight.services.privacy.withdrawal import leave_no_copy, withdraw
 from courselight.services.recommendations.listings import IS_THE_COURSE
 from courselight.services.site import Site
 from courselight.services.sources import start_over
-from courselight.store.batches import batches
 from courselight.store.database import after_commit
 from courselight.store.tables.activity import Feed, Source
-from courselight.store.tables.courses import Course, Membership, Person
+from courselight.store.tables.courses import Course, Person
 from courselight.store.tables.history import EndedCourse
-from courselight.store.tables.knowledge import CourseMap, PathFlag
 from courselight.store.tables.looks import Act
-from courselight.store.tables.platforms import Deployment
-from courselight.store.tables.privacy import Erasure, OptOut
+from courselight.store.tables.privacy import Erasure
 from courselight.store.tables.recommendations import (
     ListedEnrolment,
     Listing,
     Ranking,
-    Reaction,
-    StatedInterest,
 )
 from courselight.store.tables.uploads import Upload, UploadChunk, UploadState
-from courselight.store.write_ahead_log import empty_log
 
 _HOLDS_NOBODY = "read_question_upload"
 
@@ -55,35 +54,30 @@ def erase_person(site: Site, person_id: int, admin: str | None) -> int:
         platform_id = platform_of(session, person.deployment_id)
         _drop_files(session, Upload.course_id.in_(course_ids) | (Upload.platform_id == platform_id))
         session.execute(delete(Person).where(Person.id.in_([one.id for one in records])))
-        after_commit(session, partial(_leave_no_copy, site))
+        after_commit(session, partial(leave_no_copy, site))
     return number
 
 
 def erase_course(site: Site, course_id: int, admin: str | None) -> int:
+    """For a caller who can wait until its last row has gone."""
+    number = order_course_erasure(site, course_id, admin)
+    delete_closed_course(site, course_id)
+    return number
+
+
+def order_course_erasure(site: Site, course_id: int, admin: str | None) -> int:
     """Also from the catalogue and from unread files. Gives the erasure's number."""
     with site.database.write() as session:
-        course = lock_course(session, course_id)
+        lock_course(session, course_id)
+        course = get_course(session, course_id)
         platform_id = platform_of(session, course.deployment_id)
         hold_arrivals(session, platform_id)
         number = Bars(site, session, course.deployment_id).bar_course(course)
         record_act(site, session, Act.COURSE_ERASED, admin, course_id=course_id)
         _drop_from_catalogues(session, course)
         _drop_files(session, Upload.platform_id == platform_id)
-        delete_course(site, session, course)
+        close_course(site, session, course)
     return number
-
-
-def delete_course(site: Site, session: Session, course: Course) -> None:
-    """With what was learnt from it, and the people who are in no other. Lock it first."""
-    platform_id = platform_of(session, course.deployment_id)
-    hold_arrivals(session, platform_id)  # or a roster could be enrolling someone who is deleted
-    _drop_maps_learnt_from(session, course, platform_id)
-    members = session.scalars(select(Membership.person_id).filter_by(course_id=course.id)).all()
-    queue_relearning(site, session, platform_id, [course.deployment_id])
-    session.execute(delete(Course).filter_by(id=course.id))
-    for some in batches(members):
-        _forget_unless_elsewhere(session, Person.id.in_(some))
-    after_commit(session, partial(_leave_no_copy, site))
 
 
 def lift_erasure(site: Site, number: int) -> None:
@@ -91,12 +85,6 @@ def lift_erasure(site: Site, number: int) -> None:
     with site.database.write() as session:
         if not session.scalar(delete(Erasure).filter_by(id=number).returning(Erasure.id)):
             raise NotFoundError(_("There is no erasure number %d.") % number)
-
-
-def _leave_no_copy(site: Site) -> None:
-    if not empty_log(site.database):
-        with site.database.write() as session:
-            enqueue(site, session, "finish_erasure")
 
 
 def _reset_cursors(session: Session, course_ids: list[int], lms_ids: list[str]) -> None:
@@ -128,21 +116,3 @@ def _drop_from_catalogues(session: Session, course: Course) -> None:
     session.execute(delete(Listing).where(Listing.id.in_(listing_ids)))
     same = or_(EndedCourse.lms_id == course.lms_id, EndedCourse.context_id == course.context_id)
     session.execute(delete(EndedCourse).filter_by(**within).where(same))
-
-
-def _drop_maps_learnt_from(session: Session, course: Course, platform_id: int) -> None:
-    """A course without a map has one made soon."""
-    maps = select(CourseMap.course_id, CourseMap.basis).join(Course).join(Deployment)
-    for course_id, basis in session.execute(maps.filter_by(platform_id=platform_id)).all():
-        if any(run["title"] == course.title for run in basis.get("runs", ())):
-            for table in (CourseMap, PathFlag):
-                session.execute(delete(table).filter_by(course_id=course_id))
-
-
-def _forget_unless_elsewhere(session: Session, members: ColumnElement[bool]) -> None:
-    """The ids of someone who has opted out stay, so that their choice does."""
-    nowhere = members & ~exists().where(Membership.person_id == Person.id)
-    session.execute(delete(Person).where(nowhere, Person.id.not_in(select(OptOut.person_id))))
-    for table in (Reaction, StatedInterest):
-        session.execute(delete(table).where(table.person_id.in_(select(Person.id).where(nowhere))))
-    session.execute(update(Person).where(nowhere).values(name=None, email=None))

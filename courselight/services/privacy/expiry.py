@@ -11,7 +11,8 @@ from courselight.roles import Role
 from courselight.services.jobs.queue import enqueue
 from courselight.services.outbox.letters import Letter
 from courselight.services.outbox.posting import can_reach, post
-from courselight.services.privacy.erasure import delete_course
+from courselight.services.privacy.course_deletion import close_course
+from courselight.services.privacy.finding import forget_unused_records
 from courselight.services.privacy.looks import forget_looks, record_act
 from courselight.services.privacy.retention import NOTICE, fate_of, fates, periods
 from courselight.services.recommendations.schedule import queue_training
@@ -36,6 +37,7 @@ def apply_retention(site: Site) -> None:
             forget_looks(session, cutoff)
     if cutoff := chosen[Subject.ENROLMENTS].cutoff(now):
         _forget_enrolments(site, cutoff)
+    forget_unused_records(site)
 
 
 def announce(site: Site, session: Session) -> None:
@@ -61,7 +63,7 @@ def expire_course(site: Site, course_id: int) -> None:
         fate = fate_of(session, course_id)
         if fate and fate.is_up(site.now()):
             record_act(site, session, Act.COURSE_EXPIRED, None, course_id=course_id)
-            delete_course(site, session, fate.course)
+            close_course(site, session, fate.course)
 
 
 def enrolments_ended_before(cutoff: datetime) -> ColumnElement[bool]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, exists, func, select
 from sqlalchemy.orm import Session
 
 from courselight.services.access import has_opted_out
@@ -11,12 +11,13 @@ from courselight.services.people import Identity, record_people
 from courselight.services.privacy import looks
 from courselight.services.privacy.holdings import Holding, holdings_of_course, holdings_of_person
 from courselight.services.privacy.inventory import Kind
-from courselight.services.privacy.subjects import get_course, get_person, own_records
+from courselight.services.privacy.subjects import CLOSED_PREFIX, get_course, get_person, own_records
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.history import BUNDLE_PREFIX
-from courselight.store.tables.looks import Act
+from courselight.store.tables.looks import Act, Look
 from courselight.store.tables.platforms import Deployment, Platform
+from courselight.store.tables.privacy import OptOut
 from courselight.store.tables.recommendations import ListedEnrolment, Listing
 from courselight.text import folded
 
@@ -61,6 +62,8 @@ def find(site: Site, text: str, admin: str | None) -> Found:
     def matching(session: Session, table: type[Person | Course], *columns: Any) -> list[int]:
         exact, alike = [], []
         for id, lms_id, lti_id, *texts in session.execute(select(table.id, table.lms_id, *columns)):
+            if lms_id.startswith(CLOSED_PREFIX):
+                continue
             if text in (lms_id, lms_id.removeprefix(BUNDLE_PREFIX), lti_id):
                 exact.append(id)
             elif all(map(folded(" ".join(filter(None, texts))).__contains__, words)):
@@ -104,6 +107,17 @@ def course_record(site: Site, course_id: int) -> CourseRecord:
             session.scalars(members).one(),
             _kinds_held(session, holdings_of_course(course)),
         )
+
+
+def forget_unused_records(site: Site) -> None:
+    """Those that a search gave. One stays while the log says who exported or opened it."""
+    uses = (Membership.person_id, OptOut.person_id, Look.student_id)
+    unused = select(Person.id).where(
+        Person.subject.is_(None), *(~exists().where(use == Person.id) for use in uses)
+    )
+    with site.database.write() as session:
+        idle = unused.with_for_update(skip_locked=True)  # not one whom a roster is enrolling
+        session.execute(delete(Person).where(Person.id.in_(idle)))
 
 
 def _give_a_record(site: Site, session: Session, lms_id: str) -> None:

@@ -9,6 +9,8 @@ from courselight.store.tables.courses import Course, Person
 from courselight.store.tables.history import BUNDLE_PREFIX
 from courselight.store.tables.platforms import Deployment
 
+CLOSED_PREFIX = "being-deleted:"  # before the ids of a course whose rows are still to go
+
 
 def get_person(session: Session, person_id: int) -> Person:
     person = session.get(Person, person_id)
@@ -19,7 +21,7 @@ def get_person(session: Session, person_id: int) -> Person:
 
 def get_course(session: Session, course_id: int) -> Course:
     course = session.get(Course, course_id)
-    if course is None:
+    if course is None or course.context_id.startswith(CLOSED_PREFIX):
         raise NotFoundError(_("There is no such course."))
     return course
 

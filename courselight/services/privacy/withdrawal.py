@@ -24,6 +24,7 @@ from courselight.store.tables.recommendations import CourseCatalogue
 from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
 from courselight.store.tables.warning_models import ModelChoice
 from courselight.store.tables.warnings import Prediction
+from courselight.store.write_ahead_log import empty_log
 
 ONLY_FOR_ANALYSIS = (
     *(EventWeek, ActivityDay, Submission, FinalGrade, AuditGroup, StyleScore),
@@ -79,6 +80,13 @@ def queue_relearning(
     for deployment_id in deployment_ids:
         if session.get(CourseCatalogue, deployment_id):
             queue_training(site, session, deployment_id)
+
+
+def leave_no_copy(site: Site) -> None:
+    """Call it once a deletion is committed."""
+    if not empty_log(site.database):
+        with site.database.write() as session:
+            enqueue(site, session, "finish_erasure")
 
 
 def _queue_class_results(site: Site, session: Session, course_ids: list[int]) -> None:

@@ -49,7 +49,7 @@ def export_person(site: Site, admin: Admin, person_id: int) -> ResponseReturnVal
 @for_admin()
 def erase_person(site: Site, admin: Admin, person_id: int) -> ResponseReturnValue:
     _require_confirmation()
-    return _erased(erasure.erase_person(site, person_id, admin.username))
+    return _erased(erasure.erase_person(site, person_id, admin.username), _("Erased."))
 
 
 @blueprint.get("/courses/<int:course>")
@@ -80,7 +80,8 @@ def download_course(site: Site, admin: Admin, course: int) -> ResponseReturnValu
 @for_admin()
 def erase_course(site: Site, admin: Admin, course: int) -> ResponseReturnValue:
     _require_confirmation()
-    return _erased(erasure.erase_course(site, course, admin.username))
+    number = erasure.order_course_erasure(site, course, admin.username)
+    return _erased(number, _("The course is closed for good, and its data is being erased."))
 
 
 @blueprint.post("/lift")
@@ -103,6 +104,6 @@ def _require_confirmation() -> None:
         raise InputError(_("Nothing was erased. Tick the box to confirm."))
 
 
-def _erased(number: int) -> ResponseReturnValue:
-    notice = _("Erased. Note this erasure's number, %d, which is needed to lift it.") % number
-    return redirect_with_notice(url_for(".index"), notice)
+def _erased(number: int, outcome: str) -> ResponseReturnValue:
+    receipt = _("Note this erasure's number, %d, which is needed to lift it.") % number
+    return redirect_with_notice(url_for(".index"), f"{outcome} {receipt}")

@@ -20,7 +20,7 @@ from courselight.store.tables.activity import Source
 from courselight.store.tables.courses import Course, Person
 from tests.support.bundles import TABLES, write_bundle
 from tests.support.factories import enrol, make_course, make_deployment
-from tests.support.jobs import stored_jobs
+from tests.support.jobs import run_due_jobs, stored_jobs
 from tests.support.site import sqlite_only
 
 GROUPS = "course,learner,attribute,value\nBIO,007,age,under 25\nBIO,9,age,25 or over\n"
@@ -102,6 +102,7 @@ def test_its_ids_never_meet_those_of_the_lms(site, deployment, load):
     assert every(site, Course.title) == ["Art", "Biology", "Live"]
     for course_id in history(site, deployment).courses["course"]:
         remove_from_history(site, int(course_id))
+    run_due_jobs(site, only=["delete_closed_course"])
     assert (every(site, Course.title), every(site, Person.name)) == (["Live"], ["Real student"])
 
 

@@ -13,8 +13,15 @@ from courselight.services.canvas import settings
 from courselight.services.courses.locking import lock_course
 from courselight.services.courses.roster import apply_roster
 from courselight.services.history import catalogue
+from courselight.services.privacy import course_deletion
 from courselight.services.privacy.bars import Bars, hold_arrivals
-from courselight.services.privacy.erasure import erase_course, erase_person, lift_erasure
+from courselight.services.privacy.erasure import (
+    erase_course,
+    erase_person,
+    lift_erasure,
+    order_course_erasure,
+)
+from courselight.services.privacy.exports import export_person
 from courselight.services.privacy.finding import find
 from courselight.services.privacy.opting import opt_in, opt_out
 from courselight.services.recommendations import administration, ranking
@@ -22,6 +29,7 @@ from courselight.services.uploads.activity import upload_activity
 from courselight.store.tables.activity import ActivityDay
 from courselight.store.tables.canvas import CanvasEvent
 from courselight.store.tables.courses import Course, Membership, Person
+from courselight.store.tables.grades import GradeColumn
 from courselight.store.tables.history import EndedCourse
 from courselight.store.tables.platforms import Deployment
 from courselight.store.tables.privacy import ErasedId, OptOut
@@ -33,7 +41,7 @@ from courselight.store.tables.recommendations import (
 )
 from tests.support import moodle
 from tests.support.canvas import UUID, canvas, sync  # noqa: F401
-from tests.support.clients import text_of
+from tests.support.clients import client_of, text_of
 from tests.support.factories import enrol, make_course, member, rows, stored, viewer_of
 from tests.support.jobs import queue_job, run_due_jobs
 from tests.support.lms import student, teacher
@@ -82,6 +90,37 @@ def test_an_erased_course_refuses_launches_until_an_admin_lifts_that(site, lms, 
 
     lift_erasure(site, number)
     assert lms.launch(client, teacher()).status_code == 200
+
+
+def test_a_course_that_waits_to_be_deleted_is_shut_and_silent(app, site, lms, client, monkeypatch):
+    monkeypatch.setattr(course_deletion, "_PORTION", 2)
+    lms.launch(client, teacher())
+    [course] = rows(site, Course)
+    ada, *_others = (client_of(app, enrol(site, course)) for _ in range(3))
+    stored(site, GradeColumn(course_id=course.id, target="practice", label="P", url="https://x/1"))
+    assert ada.get(f"/courses/{course.id}/my-data").status_code == 200
+
+    number = order_course_erasure(site, course.id, ADMIN)
+    assert ada.get(f"/courses/{course.id}/my-data").status_code == 401
+    assert lms.launch(client, teacher()).status_code == 403
+    assert rows(site, GradeColumn) == []
+
+    lift_erasure(site, number)
+    assert lms.launch(client, teacher()).status_code == 200
+    run_due_jobs(site, only=["delete_closed_course"])
+    [(fresh,), (returned,), (_teacher,)] = (rows(site, one) for one in (Course, Membership, Person))
+    assert returned.course_id == fresh.id != course.id
+
+
+def test_a_record_that_a_search_gave_goes_unless_the_log_names_it(site):
+    student = enrol(site, course := make_course(site), lms_id="ana")
+    administration.upload_bundle(site, course.deployment_id, "catalogue.zip", zipped())
+    run_due_jobs(site, only=["read_uploaded_catalogue"])
+    [(_found, _)], [(exported, _)] = (find(site, f"other-{n}", ADMIN).people for n in (1, 2))
+    list(export_person(site, exported.id, ADMIN))
+    queue_job(site, "apply_retention")
+    run_due_jobs(site, only=["apply_retention"])
+    assert {one.id for one in rows(site, Person)} == {student.person_id, exported.id}
 
 
 @sqlite_only

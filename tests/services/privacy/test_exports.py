@@ -158,6 +158,9 @@ def test_the_console_finds_exports_and_erases_only_on_confirmation(app, site):
 
     url = f"/admin/people/courses/{course.id}"
     client.post(f"{url}/erase", data={"confirmed": "on"})
+    assert client.get(url).status_code == 404
+    assert not page_of(client.post("/admin/people/", data={"search": "nucleos"})).select("tbody a")
+    run_due_jobs(site, only=["delete_closed_course"])
     assert rows(site, Course) == rows(site, Person) == []
     acts = {look.act for look in rows(site, Look) if look.admin}
     assert {Act.PEOPLE_SEARCH, Act.PERSON_ERASED, Act.COURSE_ERASED} <= acts

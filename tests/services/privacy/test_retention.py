@@ -55,7 +55,7 @@ def past_term(site, deployment=None):
 
 def daily_job(site):
     queue_job(site, "apply_retention")
-    run_due_jobs(site, only=["apply_retention", "expire_course"])
+    run_due_jobs(site, only=["apply_retention", "expire_course", "delete_closed_course"])
 
 
 def left(site):

@@ -26,7 +26,13 @@ from tests.support.site import sqlite_only
 
 URL = "/admin/past-terms/"
 START, END = datetime(2026, 2, 2, tzinfo=UTC), datetime(2026, 5, 29, tzinfo=UTC)
-JOBS = ["list_ended_courses", "import_past_course", "import_uploaded_bundle", "remove_past_course"]
+JOBS = [
+    "list_ended_courses",
+    "import_past_course",
+    "import_uploaded_bundle",
+    "remove_past_course",
+    "delete_closed_course",
+]
 
 
 class School(Adapter):
