@@ -4,15 +4,14 @@ from datetime import timedelta
 
 import polars as pl
 
-from courselight.adapters.activity_reading import (
-    ActivityFile,
-    ReadingOptions,
+from courselight.adapters.activity_columns import (
     answered_columns,
     column_question,
-    learners_by_name,
     plain_header,
     times_of,
 )
+from courselight.adapters.activity_names import learners_by_name
+from courselight.adapters.activity_reading import ActivityFile, ReadingOptions
 from courselight.adapters.canvas.assets import IDS_PER_SHARD
 from courselight.adapters.interface import OWN_LINK
 from courselight.adapters.saved.table import SavedTable
@@ -145,8 +144,5 @@ def _local_ids(table: SavedTable, column: str) -> pl.Series:
     table.refuse(texts.is_not_null() & ids.is_null() & ~in_powers, column, _("is not a Canvas id."))
     long = texts.filter(ids >= 10**15)
     zeroed = long.len() > 0 and long.str.contains(r"^\d{15}0+$").all()
-    return (
-        (ids % IDS_PER_SHARD).cast(pl.String).clear(ids.len())
-        if zeroed
-        else (ids % IDS_PER_SHARD).cast(pl.String)
-    )
+    local = (ids % IDS_PER_SHARD).cast(pl.String)
+    return local.clear(local.len()) if zeroed else local

@@ -107,11 +107,12 @@ def _refuse_copy(question: FileQuestion, universal: dict[str, FileQuestion]) -> 
     """A Canvas course export has a question once in its bank, and once in each quiz."""
     if question.id_is_universal:
         first = universal.setdefault(question.id, question)
-        unshuffled = {"shuffle": False}
-        if first is not question and first.content.model_copy(
-            update=unshuffled
-        ) == question.content.model_copy(update=unshuffled):
+        if first is not question and _unshuffled(first) == _unshuffled(question):
             raise InputError(_("It is a copy of one that is imported into “%s”.") % first.topic)
+
+
+def _unshuffled(question: FileQuestion) -> Content:
+    return question.content.model_copy(update={"shuffle": False})
 
 
 def _reason(error: ValidationError) -> str:

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from courselight.adapters.activity_reading import SHARED_NAME
+from courselight.adapters.activity_names import SHARED_NAME
 from courselight.adapters.activity_upload import QuestionError
 from courselight.adapters.canvas.activity_file import NO_CLICKS, REPEATED
 from courselight.adapters.interface import OWN_LINK

@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from courselight.adapters.activity_reading import SHARED_NAME, UNKNOWN_NAME
+from courselight.adapters.activity_names import SHARED_NAME, UNKNOWN_NAME
 from courselight.adapters.activity_upload import DATE_ORDER, QuestionError
 from courselight.adapters.moodle.log_rows import LOGGED_IN_AS
 from courselight.errors import InputError

@@ -5,13 +5,9 @@ from functools import partial
 
 import polars as pl
 
-from courselight.adapters.activity_reading import (
-    ReadingOptions,
-    answered_columns,
-    column_question,
-    name_key,
-    plain_header,
-)
+from courselight.adapters.activity_columns import answered_columns, column_question, plain_header
+from courselight.adapters.activity_names import name_key
+from courselight.adapters.activity_reading import ReadingOptions
 from courselight.adapters.moodle.log_rows import ACTS
 from courselight.adapters.moodle.logs_file.descriptions import ACTOR
 from courselight.adapters.saved.table import ROW, SavedTable

@@ -4,12 +4,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from courselight.adapters.activity_reading import (
-    ActivityFile,
-    ReadingOptions,
-    learners_by_name,
-    times_of,
-)
+from courselight.adapters.activity_columns import times_of
+from courselight.adapters.activity_names import learners_by_name
+from courselight.adapters.activity_reading import ActivityFile, ReadingOptions
 from courselight.adapters.moodle.log_rows import ACTS, LOG_COLUMNS, UNDESCRIBED, clicks_of
 from courselight.adapters.moodle.logs_file.columns import find_columns
 from courselight.adapters.moodle.logs_file.descriptions import described
@@ -24,7 +21,7 @@ _TEXTS = ("name", "context", "label", "description", "origin")
 _EVENT_OF_LABEL = {act.name: UNDESCRIBED if "*" in act.event else act.event for act in ACTS}
 _SOMEONE = 1  # any id above 0, until the name gives the real one
 _SMALLEST_CLASS = 5
-_SMALLEST_GROUP = 3
+_FEWEST_LACKING = 3
 
 
 def log_entries(table: SavedTable, options: ReadingOptions) -> pl.DataFrame:
@@ -65,8 +62,8 @@ def read_moodle_logs(rows: pl.DataFrame, options: ReadingOptions) -> ActivityFil
         ).select(*LOG_COLUMNS, "has_id", "name"),
         _own_links(items, options),
     )
-    stated = clicks.events.with_columns(learner=pl.when("has_id").then("learner"))
-    named = learners_by_name(stated, people, options)
+    identified = clicks.events.with_columns(learner=pl.when("has_id").then("learner"))
+    named = learners_by_name(identified, people, options)
     narrowed = _narrowed(rows, options) or _left_out(rows, named.rows["learner"], options)
     courses = rows["courseid"].filter(rows["eventname"].is_not_null()).drop_nulls().unique()
     return ActivityFile(
@@ -154,7 +151,7 @@ def _left_out(rows: pl.DataFrame, learners: pl.Series, options: ReadingOptions) 
     period = _period(rows["time"])
     came = {one for one, at in options.last_visits.items() if period.start <= at <= period.end}
     lacking = len(came.difference(learners.unique(), map(str, rows["userid"].unique())))
-    if lacking < max(_SMALLEST_GROUP, len(came) / 5):
+    if lacking < max(_FEWEST_LACKING, len(came) / 5):
         return None
     text = _(
         "The last file lacks %d people who were in the course then. Download the log of all groups."

@@ -18,7 +18,7 @@ class Ration:
         return self._left >= 0
 
 
-class Queue:
+class WaitingLine:
     """Students in the order in which they last changed, and a mark behind those dealt with."""
 
     def __init__(self, changed_at: Mapping[int, int], mark: list[int] | None, ration: Ration):

@@ -11,7 +11,7 @@ from courselight.adapters.moodle.web_services.client import grant
 from courselight.adapters.moodle.web_services.course import MoodleCourse
 from courselight.adapters.moodle.web_services.gradebook import Task, percent, tasks_of
 from courselight.adapters.moodle.web_services.needs import Function
-from courselight.adapters.moodle.web_services.ration import Queue, Ration
+from courselight.adapters.moodle.web_services.ration import Ration, WaitingLine
 from courselight.adapters.moodle.web_services.replies import Grade, moment
 from courselight.i18n import _
 
@@ -132,12 +132,12 @@ class Submissions:
         }
         state, before = self._undated_state(task, grades), self._progress.get(task.id, {})
         mark = before.get("mark") if before.get("state") == state else None
-        queue = Queue({key: at for key, at in changed_at.items() if at}, mark, self._ration)
-        attempts = {student: self._course.attempts(quiz, student) for student in queue.served()}
-        self._progress[task.id] = {"state": state, "mark": queue.mark}
+        line = WaitingLine({key: at for key, at in changed_at.items() if at}, mark, self._ration)
+        attempts = {student: self._course.attempts(quiz, student) for student in line.served()}
+        self._progress[task.id] = {"state": state, "mark": line.mark}
         return [
             row
-            for student in (*queue.waiting, *(key for key, at in changed_at.items() if not at))
+            for student in (*line.waiting, *(key for key, at in changed_at.items() if not at))
             for row in self._rows(task, student, grades[student], attempts.get(student, []))
         ]
 

@@ -8,7 +8,7 @@ from courselight.adapters.moodle.web_services import replies
 from courselight.adapters.moodle.web_services.client import grant
 from courselight.adapters.moodle.web_services.course import MoodleCourse
 from courselight.adapters.moodle.web_services.needs import Function
-from courselight.adapters.moodle.web_services.ration import SETTLING_SECONDS, Queue, Ration
+from courselight.adapters.moodle.web_services.ration import SETTLING_SECONDS, Ration, WaitingLine
 from courselight.adapters.moodle.web_services.submissions import Batch, Row
 from courselight.i18n import _
 
@@ -34,9 +34,9 @@ def traces(course: MoodleCourse, cursor: Mapping[str, Any], ration: Ration) -> I
         cursor = cursor if gap else {**cursor, "posts": ration.settled}
         yield Batch(cursor=dict(cursor))
     if course.settings.enablecompletion and any(one.completion for one in course.modules.values()):
-        queue = Queue(visits, cursor.get("completion"), ration)
-        rows = [row for student in queue.served() for row in _completions(course, student)]
-        yield Batch(rows, {**cursor, "completion": queue.mark})
+        line = WaitingLine(visits, cursor.get("completion"), ration)
+        rows = [row for student in line.served() for row in _completions(course, student)]
+        yield Batch(rows, {**cursor, "completion": line.mark})
 
 
 def _posts(course: MoodleCourse, forum: replies.Module, since: int) -> Iterator[Batch]:
