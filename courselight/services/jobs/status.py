@@ -8,12 +8,14 @@ from sqlalchemy import ColumnElement, Row, exists, func, select
 from courselight.services.jobs.leases import ready_jobs
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
-from courselight.store.tables.jobs import Job, JobPause, JobState
+from courselight.store.tables.jobs import Job, JobPause, JobState, PeriodicJob
 from courselight.store.tables.platforms import Platform
 
 PAGE_SIZE = 50
 PATIENCE = timedelta(minutes=2)  # a worker that is free takes a due job within seconds
 _PAUSE_AFTER_FAILURE = timedelta(hours=1)
+# Periodic jobs end by the thousand each day, and would bury all others.
+_WORTH_LISTING = (Job.state != JobState.DONE) | Job.kind.not_in(select(PeriodicJob.kind))
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,17 @@ def is_in_hand(kind: str, now: datetime) -> ColumnElement[bool]:
 
 def count_jobs(site: Site) -> dict[JobState, int]:
     with site.database.read() as session:
-        rows = session.execute(select(Job.state, func.count()).group_by(Job.state))
+        rows = session.execute(
+            select(Job.state, func.count()).where(_WORTH_LISTING).group_by(Job.state)
+        )
         return dict.fromkeys(JobState, 0) | dict(rows.all())
 
 
 def list_jobs(site: Site, state: JobState | None = None, older_than: int | None = None) -> JobPage:
     """Newest first. Pages are cut by id, so that new jobs do not shift them."""
-    query = select(Job, Course.title).outerjoin(Course).order_by(Job.id.desc())
+    query = (
+        select(Job, Course.title).outerjoin(Course).where(_WORTH_LISTING).order_by(Job.id.desc())
+    )
     if state:
         query = query.where(Job.state == state)
     if older_than:

@@ -1,4 +1,4 @@
-"""Every background job and how it went."""
+"""Background jobs and how they went."""
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from courselight.services.jobs import leases, pauses, status
+from courselight.services.jobs.periodic import queue_periodic
 from courselight.services.jobs.queue import retry_now
 from tests.support.clients import admin_client, page_of, text_of
 from tests.support.factories import make_course
@@ -39,6 +40,18 @@ def test_every_state_is_shown_and_can_be_picked_out(site, client):
     assert [row.endswith("Retry") for row in (waiting, running, failed, done)] == [1, 0, 1, 0]
     assert rows_of(client.get("/admin/jobs?state=failed")) == [failed]
     assert len(rows_of(client.get("/admin/jobs?state=nonsense"))) == 4
+
+
+def test_a_routine_job_is_listed_only_until_it_succeeds(site, client):
+    queue_periodic(site, dict.fromkeys(["fine", "broken", "due"], timedelta(minutes=1)))
+    leases.finish(site, leases.claim_next(site, leases.Kinds(["fine"])))
+    leases.fail(site, leases.claim_next(site, leases.Kinds(["broken"])), "No.")
+    leases.finish(site, started(site, "import"))
+
+    listed = client.get("/admin/jobs")
+
+    assert [row.split()[0] for row in rows_of(listed)] == ["Import", "Due", "Broken"]
+    assert "All (3)" in text_of(listed)
 
 
 def test_pages_keep_the_filter_and_show_each_job_once(site, client, monkeypatch):
