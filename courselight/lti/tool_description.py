@@ -43,13 +43,22 @@ class ToolUrls:
         return f"{self.origin}/lti/canvas.json"
 
     @property
+    def logo(self) -> str:
+        return f"{self.origin}/lti/logo.svg"
+
+    @property
     def domain(self) -> str:
         return urlsplit(self.origin).netloc
 
 
 def registration_request(urls: ToolUrls, product: str | None, offered: list[str]) -> dict[str, Any]:
     """The body of a Dynamic Registration, asking for no scope that the platform lacks."""
-    home: dict[str, Any] = {"type": RESOURCE_LINK, "target_link_uri": urls.launch, "label": _NAME}
+    home: dict[str, Any] = {
+        "type": RESOURCE_LINK,
+        "target_link_uri": urls.launch,
+        "label": _NAME,
+        "icon_uri": urls.logo,
+    }
     links = home | {"type": DEEP_LINKING}
     tool: dict[str, Any] = {
         "domain": urls.domain,
@@ -68,6 +77,7 @@ def registration_request(urls: ToolUrls, product: str | None, offered: list[str]
     return {
         "application_type": "web",
         "client_name": _NAME,
+        "logo_uri": urls.logo,
         "grant_types": ["client_credentials", "implicit"],
         "response_types": ["id_token"],
         "initiate_login_uri": urls.login,
@@ -81,7 +91,8 @@ def registration_request(urls: ToolUrls, product: str | None, offered: list[str]
 
 def canvas_configuration(urls: ToolUrls) -> dict[str, Any]:
     """For a developer key. Each teacher switches the course menu's entry on for themselves."""
-    shared = {"text": _NAME, "target_link_uri": urls.launch}
+    look = {"text": _NAME, "icon_url": urls.logo}
+    shared = look | {"target_link_uri": urls.launch}
     home = {"placement": "course_navigation", "message_type": RESOURCE_LINK}
     links = [{"placement": name, "message_type": DEEP_LINKING} for name in _LINK_PLACEMENTS]
     placements = [home | {"visibility": "members", "default": "disabled"}, *links]
@@ -98,7 +109,7 @@ def canvas_configuration(urls: ToolUrls) -> dict[str, Any]:
                 "platform": "canvas.instructure.com",
                 "domain": urls.domain,
                 "privacy_level": "public",
-                "settings": {"text": _NAME, "placements": [shared | one for one in placements]},
+                "settings": {**look, "placements": [shared | one for one in placements]},
             }
         ],
     }

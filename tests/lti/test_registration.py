@@ -58,6 +58,7 @@ def test_an_invitation_registers_one_lms_which_can_then_launch(site, stranger, c
     assert [call.authorization.token for call in stranger.requests] == ["one-time"] * 2
     sent = stranger.requests[1].json
     assert sent["redirect_uris"] == [stranger.tool.launch]
+    assert client.get(sent["logo_uri"]).mimetype == "image/svg+xml"
     assert sent["scope"].split() == list(SCOPES)
     assert stranger.launch(client, student()).status_code == 200
     assert register(client, stranger, link).status_code == 403
@@ -152,6 +153,7 @@ def test_the_replies_recorded_from_moodle(shared, site, stranger, client):
 
 def test_canvas_json_names_our_urls_and_placements(site, client):
     config = client.get("/lti/canvas.json").json
+    assert client.get(config["extensions"][0]["settings"]["icon_url"]).text.startswith("<svg")
     assert config["oidc_initiation_url"] == f"{site.settings.origin}/lti/login"
     assert config["public_jwk_url"] == f"{site.settings.origin}/lti/jwks"
     placements = config["extensions"][0]["settings"]["placements"]

@@ -32,6 +32,7 @@ PUBLIC = {
     "lti.deep_linking.reply",
     "lti.registering.jwks",
     "lti.registering.canvas_json",
+    "lti.registering.logo",
     "lti.registering.register",
 }
 STAFF = {Role.INSTRUCTOR, Role.ASSISTANT, Role.DESIGNER}

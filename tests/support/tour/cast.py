@@ -45,5 +45,5 @@ class Cast:
     def _public_urls(self):
         stop = stop_link(self.lms.site, self.course.id, self.members["student"].person_id)
         login = urlencode(self.lms.login_fields({}) | {"lti_storage_target": "_parent"})
-        documents = ["/healthz", "/lti/jwks", "/lti/canvas.json"]
+        documents = ["/healthz", "/lti/jwks", "/lti/canvas.json", "/lti/logo.svg"]
         return ["/admin/sign-in", urlsplit(stop).path, f"/lti/login?{login}", *documents]

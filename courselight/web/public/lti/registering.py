@@ -28,6 +28,13 @@ def canvas_json(site: Site) -> ResponseReturnValue:
     return canvas_configuration(ToolUrls(site.settings.origin))
 
 
+@blueprint.get("/logo.svg")
+@public
+def logo(site: Site) -> ResponseReturnValue:
+    headers = {"Content-Type": "image/svg+xml", "Cache-Control": "max-age=86400"}
+    return render_template("layouts/_mark.svg"), headers
+
+
 @blueprint.get("/register")
 @public
 def register(site: Site) -> ResponseReturnValue:
