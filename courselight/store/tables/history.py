@@ -1,6 +1,6 @@
 """Finished courses that the models learn from, and what their outcomes were made of."""
 
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
@@ -82,3 +82,8 @@ class EndedCourse(Base):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone or "UTC")
+
+    @property
+    def last_day(self) -> date:
+        """As that of a `Course`."""
+        return (self.ends_at - timedelta.resolution).astimezone(self.zone).date()

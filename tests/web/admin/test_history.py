@@ -137,6 +137,13 @@ def test_only_ended_courses_are_offered_and_only_until_imported(admin, deploymen
     assert offered() == ["1"]
 
 
+@sqlite_only
+def test_a_course_that_ends_at_midnight_ran_until_the_day_before(admin, deployment, choose):
+    ran = "Feb 2, 2026 to May 28, 2026"
+    assert ran in text_of(admin.get(f"{URL}lms/{deployment.id}"))
+    assert ran in choose(course=["1"])
+
+
 def test_outcomes_come_from_the_pass_mark_which_can_be_changed(site, deployment, choose, post):
     assert "4 50% Final grade, pass mark 50" in choose(course=["1", "2"])
     assert contexts(site) == {"one", "past:2"}
