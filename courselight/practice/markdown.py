@@ -17,6 +17,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from courselight.i18n import _
+from courselight.practice.line_maths import with_maths_in_line
 from courselight.practice.markup import TAG, change_words, clean
 from courselight.practice.maths import to_mathml
 
@@ -56,10 +57,18 @@ def has_undescribed_image(source: str) -> bool:
 
 
 def to_plain(source: str) -> str:
-    """The words alone, on one line: for lists, searches and drop-downs. Formulas stay LaTeX."""
+    """The words alone, on one line: for searches and exports. Formulas stay LaTeX."""
     if _MAY_BE_MARKUP.search(source):
         words = unescape(TAG.sub(_as_words, to_html(source)))
         source = _FORMULA.sub(_latex, words)
+    return " ".join(source.split())
+
+
+def to_line(source: str) -> str:
+    """The same for people to read, in lists and labels. Formulas become plain characters."""
+    if _MAY_BE_MARKUP.search(source):
+        html = with_maths_in_line(_with_mathml(to_html(source)))
+        source = unescape(TAG.sub(_as_words, html))
     return " ".join(source.split())
 
 
@@ -130,7 +139,11 @@ def _inside(source: str) -> str:
 
 
 def _from_html(source: str) -> str:
-    return change_words(clean(_inside(source)), _with_formulas, but_in={"code", "pre", "math"})
+    return _with_mathml(clean(_inside(source)))
+
+
+def _with_mathml(cleaned: str) -> str:
+    return change_words(cleaned, _with_formulas, but_in={"code", "pre", "math"})
 
 
 def _with_formulas(text: str) -> str:

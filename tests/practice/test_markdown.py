@@ -6,6 +6,7 @@ from courselight.practice.markdown import (
     from_markdown,
     render,
     render_phrase,
+    to_line,
     to_plain,
 )
 
@@ -98,8 +99,27 @@ def test_only_the_courses_own_images_are_loaded():
     assert (elsewhere.img, elsewhere.a["href"]) == (None, "https://example.org/a.png")
 
 
-def test_plain_words_keep_a_formula_readable():
+def test_plain_words_keep_a_formula_as_latex():
     assert to_plain(r"**Half** is $\frac{1}{2}$") == r"Half is \frac{1}{2}"
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        (r"**Solve** $\frac{x^2+1}{2a} \le -3$", "Solve (x²+1)/(2a) ≤ \N{MINUS SIGN}3"),
+        (r"\(\frac{\mu}{\sqrt{n}}\) or $$\sqrt[3]{x+1}$$", "μ/(√n) or ³√(x + 1)"),
+        (r"$\sum_{i=1}^n y_i^{2k}$, $\frac{a}{b}^2$", "∑ᵢ₌₁ⁿyᵢ^(2k), (a/b)²"),
+        (r"$\bar{x} < \sin 90^\circ$", "x\u0304 < sin 90°"),
+        (r"$\binom{n}{k} \begin{pmatrix}1&2\\3&4\end{pmatrix}$", "(n; k)(1 2; 3 4)"),
+        ("H<sub>2</sub>O at 10<sup>5</sup> Pa", "H₂O at 10⁵ Pa"),
+        ("<html><math><mfrac> <mn>1</mn> <mn>2</mn> </mfrac></math></html>", "1/2"),
+        (r"$5 or $6, `\(x^2\)`, $\ce{H2O}$", r"$5 or $6, \(x^2\), \ce{H2O}"),
+        (f"<html><math>{'<mrow>' * 1500}<mi>x</mi></html>", "x"),
+    ],
+    ids=len,
+)
+def test_a_line_shows_formulas_in_plain_characters(source, line):
+    assert to_line(source) == line
 
 
 @pytest.mark.parametrize(

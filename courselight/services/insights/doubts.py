@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Text, case, func, select
 from sqlalchemy.orm import Session
 
 from courselight.analytics.item_quality import FirstAnswer, suspects
-from courselight.practice.markdown import to_plain
+from courselight.practice.markdown import to_line
 from courselight.practice.questions.choices import OneOf, SomeOf
 from courselight.practice.questions.content import read_content
 from courselight.services.access import analysed_students
@@ -68,7 +68,7 @@ def _in_words(session: Session, version_id: int, stored_response: str) -> str | 
     content = read_content(session.get_one(QuestionVersion, version_id).content)
     if isinstance(content, OneOf | SomeOf):
         chosen = response.get("options") or [response["option"]]
-        words = " + ".join(to_plain(content.options[index].text) for index in chosen)
+        words = " + ".join(to_line(content.options[index].text) for index in chosen)
     else:
         words = response.get("text", "")
     return words[:_LONGEST_RIVAL] or None

@@ -12,7 +12,7 @@ from courselight.adapters.questions.moodle.xml_obstacles import difference, obst
 from courselight.adapters.questions.reading import FileQuestion
 from courselight.errors import NotFoundError
 from courselight.i18n import _
-from courselight.practice.markdown import to_plain
+from courselight.practice.markdown import to_line
 from courselight.practice.questions.content import Content, read_content
 from courselight.practice.questions.pictures import Picture
 from courselight.services.access import Permission, Viewer
@@ -84,7 +84,7 @@ def _questions(site: Site, course_id: int, ids: Sequence[int]) -> Iterator[FileQ
 
 
 def _beginning(content: Content) -> str:
-    return to_plain(content.stem)[:_LONGEST_NAME]
+    return to_line(content.stem)[:_LONGEST_NAME]
 
 
 def _picture(site: Site, course_id: int, name: str) -> Picture | None:

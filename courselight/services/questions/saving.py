@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from courselight.errors import InputError
 from courselight.i18n import _
-from courselight.practice.markdown import to_plain
+from courselight.practice.markdown import to_line, to_plain
 from courselight.practice.questions.content import Content, read_content, stored_form, texts_of
 from courselight.practice.questions.details import Details
 from courselight.practice.questions.pictures import Picture
@@ -120,7 +120,7 @@ class PreparedEntry:
         columns = entry.details.model_dump(mode="json", include=entry.details.model_fields_set)
         columns |= {
             "type": entry.content.type,
-            "excerpt": to_plain(entry.content.stem)[:_EXCERPT_LENGTH],
+            "excerpt": to_line(entry.content.stem)[:_EXCERPT_LENGTH],
             "words": " ".join(map(to_plain, texts_of(entry.content))).casefold(),
         }
         if "name" in columns:

@@ -8,7 +8,7 @@ from typing import Any
 
 from courselight.adapters.questions.reading import QuestionFile, read_question_file
 from courselight.i18n import _
-from courselight.practice.markdown import to_plain
+from courselight.practice.markdown import to_line
 from courselight.practice.questions.content import images_of
 from courselight.services.jobs.attempts import report_progress
 from courselight.services.questions.importing.plan import Effect, Step, plan_import
@@ -95,6 +95,6 @@ def _report(file: QuestionFile, steps: list[Step]) -> dict[str, Any]:
 def _changes(steps: list[Step], effect: Effect) -> list[dict[str, str]]:
     listed = [step for step in steps if step.effect is effect][:_MOST_LISTED]
     return [
-        {"before": step.before, "after": to_plain(step.entry.content.stem)[:_EXCERPT_LENGTH]}
+        {"before": step.before, "after": to_line(step.entry.content.stem)[:_EXCERPT_LENGTH]}
         for step in listed
     ]

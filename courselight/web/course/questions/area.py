@@ -9,7 +9,7 @@ from courselight.services.features import Feature
 from courselight.web.guards import for_course
 
 blueprint = Blueprint("questions", __name__, url_prefix="/questions")
-blueprint.add_app_template_filter(markdown.to_plain, "plain")
+blueprint.add_app_template_filter(markdown.to_line, "plain")
 blueprint.add_app_template_test(markdown.is_only_words, "only_words")
 
 for_authors = for_course(Permission.EDIT_QUESTIONS, Feature.PRACTICE)
