@@ -1,5 +1,8 @@
-"""Interface text in the language of the current launch."""
+"""Interface text in the language of the current launch, and with its LMS by name."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from gettext import NullTranslations, translation
@@ -9,11 +12,23 @@ from babel import Locale, UnknownLocaleError
 
 _CATALOGUES = Path(__file__).parent / "locales"
 _language: ContextVar[str] = ContextVar("language", default="en")
+_lms_name: ContextVar[str | None] = ContextVar("lms_name", default=None)
+_THE_LMS = re.compile(r"\b[Tt]he LMS\b|\bLMS(?= id\b)")
 
 
 def use_language(tag: str) -> None:
     """Follow a tag such as `pt-BR` from here on in this thread."""
     _language.set(tag)
+
+
+@contextmanager
+def naming_lms(name: str | None) -> Iterator[None]:
+    """Within this, text says `name` for "the LMS", a term that few teachers or students know."""
+    before = _lms_name.set(name)
+    try:
+        yield
+    finally:
+        _lms_name.reset(before)
 
 
 def current_locale() -> Locale:
@@ -22,11 +37,11 @@ def current_locale() -> Locale:
 
 
 def gettext(message: str) -> str:
-    return _resolve(_language.get())[1].gettext(message)
+    return _with_lms_name(_resolve(_language.get())[1].gettext(message))
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _resolve(_language.get())[1].ngettext(singular, plural, count)
+    return _with_lms_name(_resolve(_language.get())[1].ngettext(singular, plural, count))
 
 
 def translated_later(message: str) -> str:
@@ -36,6 +51,11 @@ def translated_later(message: str) -> str:
 
 _ = gettext
 N_ = translated_later
+
+
+def _with_lms_name(text: str) -> str:
+    name = "LMS" in text and _lms_name.get()
+    return _THE_LMS.sub(name, text) if name else text
 
 
 @lru_cache(maxsize=256)

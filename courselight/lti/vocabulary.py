@@ -19,3 +19,4 @@ DEEP_LINKING = "LtiDeepLinkingRequest"
 
 MOODLE = "moodle"
 CANVAS = "canvas"
+PRODUCT_NAMES: dict[str | None, str] = {MOODLE: "Moodle", CANVAS: "Canvas"}

@@ -7,6 +7,7 @@ from datetime import timedelta
 from sqlalchemy import and_, bindparam, select, true
 from sqlalchemy.orm import Session
 
+from courselight.lti.vocabulary import PRODUCT_NAMES
 from courselight.roles import Role
 from courselight.services.access import Viewer
 from courselight.services.features import Feature
@@ -24,7 +25,7 @@ _COURSE, _MEMBERSHIP = Course.__table__.columns, Membership.__table__.columns
 # A row for each feature that the admin has switched off, or one if there is none.
 _VISIT = (
     select(LaunchSession.role, LaunchSession.language, LaunchSession.framed_by, HAS_OPTED_OUT)
-    .add_columns(DisabledFeature.feature, *_COURSE, *_MEMBERSHIP)
+    .add_columns(Platform.product, DisabledFeature.feature, *_COURSE, *_MEMBERSHIP)
     .select_from(LaunchSession)
     .join(Course, Course.id == LaunchSession.course_id)
     .join(Deployment, Deployment.id == Course.deployment_id)
@@ -51,6 +52,7 @@ class Visit:
     viewer: Viewer
     language: str
     framed_by: list[str]
+    lms_name: str | None
 
 
 def open_session(
@@ -84,10 +86,11 @@ def find_visit(site: Site, token: str, course_id: int) -> Visit | None:
         rows = _FIND.rows(connection, wanted)
     if not rows:
         return None
-    launched_as, language, framed_by, opted_out, _feature, *columns = rows[0]
+    launched_as, language, framed_by, opted_out, product, _feature, *columns = rows[0]
     course = as_loaded(Course, columns[: len(_COURSE)])
     membership = as_loaded(Membership, columns[len(_COURSE) :])
     # Staff rights follow the roster at once; a teacher who switched role stays a student.
     role = Role.STUDENT if launched_as is Role.STUDENT else membership.role
     features = frozenset(Feature).difference(course.features_off, (row.feature for row in rows))
-    return Visit(Viewer(course, membership, role, features, opted_out), language, framed_by)
+    viewer = Viewer(course, membership, role, features, opted_out)
+    return Visit(viewer, language, framed_by, PRODUCT_NAMES.get(product))

@@ -12,7 +12,7 @@ from werkzeug import Response
 from werkzeug.exceptions import Unauthorized
 
 from courselight.errors import NotAllowedError
-from courselight.i18n import _, use_language
+from courselight.i18n import _, naming_lms, use_language
 from courselight.services import admins
 from courselight.services.access import Permission, Viewer
 from courselight.services.features import Feature
@@ -78,7 +78,8 @@ def for_course(
             visit.viewer.require(permission, feature)
             _check_csrf(site, token, max_bytes)
             g.looked_at = ids.get("person_id")
-            reply = make_response(view(site, visit.viewer, **ids))
+            with naming_lms(visit.lms_name):
+                reply = make_response(view(site, visit.viewer, **ids))
             listing = Act.CLASS_LIST if permission is Permission.SEE_STUDENTS else None
             if act := _act(view, reply, Act.STUDENT_PAGE if g.looked_at else listing):
                 looks.record_look(site, visit.viewer, act, g.looked_at)

@@ -8,9 +8,10 @@ from functools import partial
 from sqlalchemy import select
 
 from courselight.errors import LastingError, PassingError
-from courselight.i18n import _
+from courselight.i18n import _, naming_lms
 from courselight.lti.replies import PlatformRefusedError
 from courselight.lti.service_client import ServiceClient, request_token
+from courselight.lti.vocabulary import PRODUCT_NAMES
 from courselight.services.lti.tool_keys import signing_key
 from courselight.services.site import Site
 from courselight.store.tables.courses import Course
@@ -35,7 +36,9 @@ def connected_course(site: Site, course_id: int) -> tuple[Course, Platform] | No
 
 @contextmanager
 def service_client(site: Site, platform: Platform) -> Iterator[ServiceClient]:
-    with closing(Transport(max_bytes=64 << 20)) as transport:
+    """Teachers read the errors that are raised within this, so those name the LMS."""
+    name = PRODUCT_NAMES.get(platform.product)
+    with closing(Transport(max_bytes=64 << 20)) as transport, naming_lms(name):
         yield ServiceClient(transport, partial(_token, site, platform, transport))
 
 

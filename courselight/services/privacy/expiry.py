@@ -91,7 +91,7 @@ def _tell_instructors(site: Site, session: Session, course: Course, delete_at: d
         _(
             "Under your institution's retention period, what Courselight holds for it will be "
             "deleted on %s: students' activity and answers, notes, and the question bank. "
-            "Nothing changes in the LMS."
+            "The course itself stays as it is."
         )
         % day,
         _("To keep it, open Courselight from the course before then."),

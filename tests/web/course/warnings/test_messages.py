@@ -108,9 +108,9 @@ def test_nothing_is_sent_for_someone_who_has_not_connected_or_in_a_replay(
 ):
     form = form_of(author, draft, "Send")
     colleague = client_of(app, canvas.launched("8", Role.INSTRUCTOR))
-    assert "The LMS cannot send this" in text_of(submit(colleague, form))
+    assert "Canvas cannot send this" in text_of(submit(colleague, form))
     change(site, Course, {"id": canvas.ours.id}, replayed_at=site.now())
-    assert "The LMS cannot send this" in text_of(submit(author, form))
+    assert "Canvas cannot send this" in text_of(submit(author, form))
 
 
 @sqlite_only
