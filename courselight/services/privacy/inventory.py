@@ -322,7 +322,10 @@ KINDS = (
         holds=N_("Totals and fitted weights for a course, which name nobody."),
         purpose=N_("To fit the models to a course, and to draw its map."),
         source=_WORKED_OUT,
-        tables=("question_tallies", "memory_fits", "style_runs", "run_profiles", "course_maps"),
+        tables=(
+            *("question_tallies", "memory_fits", "style_runs", "run_profiles", "course_maps"),
+            "class_weeks",
+        ),
         personal=False,
     ),
     Kind(

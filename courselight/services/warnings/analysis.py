@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import polars as pl
 from sqlalchemy import delete
+from sqlalchemy.orm import Session
 
 from courselight.analytics.warnings.assess import assess
 from courselight.analytics.warnings.model import load_base_model
@@ -20,7 +21,9 @@ from courselight.services.warning_models.loading import stored_model, warning_re
 from courselight.services.warning_models.serving import serving_version
 from courselight.services.warnings.bands import with_bands
 from courselight.services.warnings.timing import data_date, monday_of
+from courselight.services.warnings.weekly_activity import class_weeks
 from courselight.store.frames import append
+from courselight.store.tables.class_weeks import ClassWeek
 from courselight.store.tables.courses import Course
 from courselight.store.tables.warnings import Prediction
 
@@ -34,6 +37,7 @@ def analyse_course(site: Site, course_id: int) -> None:
         fresh = freshness(session, course)
         as_of = data_date(site, course, fresh)
         records = warning_records(session, [course_id])
+        weeks = class_weeks(session, course)
         model = stored_model(session, serving_version(session, course))
     if as_of is not None:
         records = _trusted(records, fresh, as_of)
@@ -48,10 +52,15 @@ def analyse_course(site: Site, course_id: int) -> None:
                 str(course_id): period.start for period in fresh.watched if period.start <= as_of
             },
         )
-        _store(site, course, assessed, as_of, model.name)
+        with site.database.write() as session:
+            lock_course(session, course_id)
+            _store_predictions(session, course, assessed, as_of, model.name)
+            session.execute(delete(ClassWeek).filter_by(course_id=course_id))
+            session.add_all(weeks)
     elif not fresh.sources:
         with site.database.write() as session:  # they go with the data that they were made from
-            session.execute(delete(Prediction).filter_by(course_id=course_id))
+            for table in (Prediction, ClassWeek):
+                session.execute(delete(table).filter_by(course_id=course_id))
 
 
 def _trusted(records: CourseRecords, fresh: Freshness, as_of: datetime) -> CourseRecords:
@@ -71,14 +80,14 @@ def _trusted(records: CourseRecords, fresh: Freshness, as_of: datetime) -> Cours
     return records
 
 
-def _store(site: Site, course: Course, assessed: pl.DataFrame, as_of: datetime, model: str) -> None:
+def _store_predictions(
+    session: Session, course: Course, assessed: pl.DataFrame, as_of: datetime, model: str
+) -> None:
     key = {"course_id": course.id, "week": monday_of(course, as_of)}
-    with site.database.write() as session:
-        lock_course(session, course.id)
-        # Someone who has left since the data date must not take a place on the list.
-        present = analysed_ids(session, course.id)
-        banded = with_bands(assessed.filter(pl.col("learner").cast(pl.Int64).is_in(present)))
-        rows = banded.select("risk", "band", "reasons", person_id=pl.col("learner").cast(pl.Int64))
-        shared = {**key, "as_of": as_of.astimezone(UTC), "model": model}
-        session.execute(delete(Prediction).filter_by(**key))
-        append(session, Prediction, rows.with_columns(**{n: pl.lit(v) for n, v in shared.items()}))
+    # Someone who has left since the data date must not take a place on the list.
+    present = analysed_ids(session, course.id)
+    banded = with_bands(assessed.filter(pl.col("learner").cast(pl.Int64).is_in(present)))
+    rows = banded.select("risk", "band", "reasons", person_id=pl.col("learner").cast(pl.Int64))
+    shared = {**key, "as_of": as_of.astimezone(UTC), "model": model}
+    session.execute(delete(Prediction).filter_by(**key))
+    append(session, Prediction, rows.with_columns(**{n: pl.lit(v) for n, v in shared.items()}))

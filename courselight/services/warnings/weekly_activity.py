@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from statistics import median
 
-from sqlalchemy import Date, Integer, cast, func, literal, select
+from sqlalchemy import ColumnElement, Date, Integer, cast, func, literal, select
 from sqlalchemy.orm import Session
 
 from courselight.records.periods import Period
 from courselight.records.streams import Stream
-from courselight.services.access import SMALLEST_GROUP, analysed_students
+from courselight.services.access import SMALLEST_GROUP, analysed_students, count_analysed
 from courselight.services.sync.freshness import freshness
 from courselight.store.tables.activity import ActivityDay
+from courselight.store.tables.class_weeks import ClassWeek
 from courselight.store.tables.courses import Course, Membership
 
 _WEEK = timedelta(weeks=1)
@@ -33,7 +34,7 @@ class WeeklyActivity:
 
     weeks: list[Week]
     clicks: dict[int, list[int | None]]  # by person id
-    medians: list[float | None]  # of the current students, idle ones included, if enough
+    medians: list[float | None]  # as last analysed, idle students included, if enough
 
 
 def weekly_activity(
@@ -44,23 +45,36 @@ def weekly_activity(
     The caller makes sure that the viewer may see `person_ids`.
     """
     weeks = _weeks(session, course, until)
-    totals = _totals(session, course, weeks)
-    watched = select(Membership.person_id, Membership.watched_from)
-    students = dict(session.connection().execute(watched.where(analysed_students(course.id))).all())
-
-    def class_median(week: Week) -> float | None:
-        end = course.midnight(week.first_day + _WEEK)
-        enrolled = [person for person, since in students.items() if since is None or since < end]
-        if not week.known or len(enrolled) < SMALLEST_GROUP:
-            return None
-        of_week = totals[week.number]
-        return median([of_week.get(person, 0) for person in enrolled])
-
+    totals = _totals(session, course, weeks, ActivityDay.person_id.in_(person_ids))
     clicks = {
         person: [totals[week.number].get(person, 0) if week.known else None for week in weeks]
         for person in person_ids
     }
-    return WeeklyActivity(weeks, clicks, [class_median(week) for week in weeks])
+    medians: dict[date, float] = {}
+    if count_analysed(session, course.id) >= SMALLEST_GROUP:  # it may have shrunk since
+        stored = select(ClassWeek.first_day, ClassWeek.median_clicks)
+        medians = dict(session.execute(stored.filter_by(course_id=course.id)).all())
+    return WeeklyActivity(
+        weeks, clicks, [medians.get(week.first_day) if week.known else None for week in weeks]
+    )
+
+
+def class_weeks(session: Session, course: Course) -> list[ClassWeek]:
+    """For the analysis to store, as this reads every day of every student."""
+    weeks = _weeks(session, course, until=None)
+    totals = _totals(session, course, weeks)
+    watched = select(Membership.person_id, Membership.watched_from)
+    students = dict(session.connection().execute(watched.where(analysed_students(course.id))).all())
+    found = []
+    for week in weeks:
+        end = course.midnight(week.first_day + _WEEK)
+        enrolled = [person for person, since in students.items() if since is None or since < end]
+        if week.known and len(enrolled) >= SMALLEST_GROUP:
+            middle = median(totals[week.number].get(person, 0) for person in enrolled)
+            found.append(
+                ClassWeek(course_id=course.id, first_day=week.first_day, median_clicks=middle)
+            )
+    return found
 
 
 def _weeks(session: Session, course: Course, until: datetime | None) -> list[Week]:
@@ -80,7 +94,9 @@ def _weeks(session: Session, course: Course, until: datetime | None) -> list[Wee
     return weeks
 
 
-def _totals(session: Session, course: Course, weeks: list[Week]) -> dict[int, dict[int, int]]:
+def _totals(
+    session: Session, course: Course, weeks: list[Week], *only: ColumnElement[bool]
+) -> dict[int, dict[int, int]]:
     """By week number, then by person."""
     totals: dict[int, dict[int, int]] = defaultdict(dict)
     if not weeks:
@@ -92,7 +108,7 @@ def _totals(session: Session, course: Course, weeks: list[Week]) -> dict[int, di
         days = cast(ActivityDay.day - first, Integer)
     query = (
         select((days // 7 + 1).label("week"), ActivityDay.person_id, func.sum(ActivityDay.clicks))
-        .where(ActivityDay.course_id == course.id, ActivityDay.day >= first)
+        .where(ActivityDay.course_id == course.id, ActivityDay.day >= first, *only)
         .group_by(ActivityDay.person_id, "week")
     )
     for week, person, clicks in session.connection().execute(query).all():

@@ -11,7 +11,7 @@ from courselight.roles import Role
 from courselight.services.sources import SourceKind, known_kinds
 from courselight.services.sync.freshness import freshness
 from courselight.services.sync.schedule import queue_due_syncs
-from courselight.services.warnings.weekly_activity import weekly_activity
+from courselight.services.warnings.weekly_activity import class_weeks
 from courselight.store.records import load_records
 from tests.support.factories import enrol, make_course
 from tests.support.jobs import run_due_jobs
@@ -122,4 +122,4 @@ def test_those_who_left_staff_and_test_users_shape_no_statistic(site, running):
             log.clicks += [(name, MONDAY + n * HOUR) for n in range(20)]
     refresh(site)
     with site.database.read() as session:
-        assert weekly_activity(session, course, []).medians[0] == 2
+        assert class_weeks(session, course)[0].median_clicks == 2

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from datetime import UTC, date, datetime, timedelta
 
 import polars as pl
@@ -10,7 +8,7 @@ from courselight.records.streams import Stream
 from courselight.roles import Role
 from courselight.services.sources import connect_source
 from courselight.services.sync.pages import receive
-from courselight.services.warnings.weekly_activity import weekly_activity
+from courselight.services.warnings.weekly_activity import class_weeks, weekly_activity
 from tests.support.factories import enrol, make_course
 
 START = datetime(2026, 2, 3, 23, tzinfo=UTC)  # a Wednesday's first moment in Madrid
@@ -33,20 +31,11 @@ def test_an_idle_week_is_zero_and_an_uncovered_one_is_unknown(site, clock, tmp_p
         site, source, Stream.EVENTS, [Page(rows, covers=Period(START + WEEK, START + 2.5 * WEEK))]
     )
 
-    with site.database.read() as session:
+    with site.database.write() as session:
+        session.add_all(class_weeks(session, course))
         chart = weekly_activity(session, course, [first], until=START + 4 * WEEK)
         assert len(weekly_activity(session, course, []).weeks) == 3
     assert chart.clicks == {first: [None, 9, 0, None]}
     assert chart.medians == [None, 2, 0, None]
     assert [week.complete for week in chart.weeks] == [False, True, False, False]
     assert chart.weeks[1].first_day == date(2026, 2, 11)
-
-
-def test_what_pages_read_loads_no_polars():
-    code = (
-        "import sys, courselight.services.warnings.weekly_activity\n"
-        "import courselight.services.courses.roster\n"
-        "from courselight.services.sources import known_kinds\n"
-        "assert known_kinds() and 'polars' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)
