@@ -5,21 +5,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
+from typing import NamedTuple
 
 from sqlalchemy import select
 
 from courselight.analytics.styles.results import Push, Reading, Verdict
 from courselight.services.access import Viewer, visible_analysed
 from courselight.services.site import Site
-from courselight.services.styles.students import Scale, scales_of
+from courselight.services.styles.students import READINGS, Scale, said_in, scales_of
 from courselight.store.tables.courses import Membership, Person
-from courselight.store.tables.styles import StyleProfile, StyleRun, StyleScore
+from courselight.store.tables.styles import StyleProfile, StyleRun
 
 _TRAITS = 3
 
 
-@dataclass(frozen=True)
-class Student:
+class Student(NamedTuple):
     id: int
     name: str
     group: int | None
@@ -35,7 +35,7 @@ class Group:
     def traits(self) -> list[Push]:
         """The habits that set it apart, the weightiest first."""
         pushes = (
-            Push(same[0].features, fmean(p.value for p in same), fmean(p.standing for p in same))
+            _mean(same)
             for scales in zip(*(student.scales for student in self.students), strict=True)
             for same in by_habit(scale.estimate for scale in scales)
         )
@@ -67,18 +67,15 @@ class ClassHabits:
         ]
 
     def scales(self, dimension: str) -> list[Scale]:
-        return self._by_dimension[dimension]
+        return self._by_dimension.get(dimension, [])
 
     def scored(self, dimension: str) -> int:
         return sum(scale.said is not None for scale in self.scales(dimension))
 
     @cached_property
     def _by_dimension(self) -> dict[str, list[Scale]]:
-        scales = defaultdict(list)
-        for student in self.students:
-            for scale in student.scales:
-                scales[scale.dimension].append(scale)
-        return scales
+        columns = zip(*(student.scales for student in self.students), strict=True)
+        return {scales[0].dimension: list(scales) for scales in columns}
 
     def sides(self, dimension: str) -> Counter[int | None]:
         return Counter(scale.side for scale in self.scales(dimension))
@@ -96,15 +93,18 @@ def by_habit(readings: Iterable[Reading]) -> list[list[Push]]:
     return sorted(found.values(), key=lambda pushes: -sum(abs(push.value) for push in pushes))
 
 
+def _mean(same_habit: list[Push]) -> Push:
+    features, values, standings = zip(*same_habit, strict=True)
+    return Push(features[0], fmean(values), fmean(standings))
+
+
 def class_habits(site: Site, viewer: Viewer) -> ClassHabits:
     course_id = viewer.course.id
     with site.database.read() as session:
-        scores = defaultdict(list)
-        for score in session.scalars(select(StyleScore).filter_by(course_id=course_id)):
-            scores[score.person_id].append(score)
-        rows = session.execute(
+        said = said_in(session, course_id)
+        rows = session.connection().execute(
             select(Person.id, Person.name, Person.lms_id)
-            .add_columns(StyleProfile.group_number, StyleProfile.readings)
+            .add_columns(StyleProfile.group_number, READINGS)
             .join(Membership, Membership.person_id == Person.id)
             .outerjoin(
                 StyleProfile,
@@ -114,7 +114,7 @@ def class_habits(site: Site, viewer: Viewer) -> ClassHabits:
             .order_by(Person.name, Person.id)
         )
         students = [
-            Student(person_id, name or lms_id, group, scales_of(readings, scores[person_id]))
-            for person_id, name, lms_id, group, readings in rows
+            Student(person_id, name or lms_id, group, scales_of(readings, said[person_id]))
+            for person_id, name, lms_id, group, readings in rows.all()
         ]
         return ClassHabits(students, session.get(StyleRun, course_id))

@@ -1,10 +1,12 @@
 """One student's four scales, as they and their instructors see them."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, Text, cast, select
 from sqlalchemy.orm import Session
 
 from courselight.addresses import web_address
@@ -18,18 +20,25 @@ from courselight.store.tables.activity import Item
 from courselight.store.tables.courses import Person
 from courselight.store.tables.styles import Origin, StyleProfile, StyleRun, StyleScore
 
+READINGS = cast(StyleProfile.readings, Text)  # parsed and checked in one pass, by `scales_of`
+
 _BALANCED = 3 / LARGEST_SCORE  # as the Index reads its own scores
 _SUGGESTED = 3
 _READINGS = TypeAdapter(list[Reading])
+_UNREAD = [Reading(dimension, "habits") for dimension in DIMENSIONS]
 _SUGGESTIONS = TypeAdapter(list[Suggestion])
 
 
-@dataclass(frozen=True)
-class Scale:
+class Said(NamedTuple):
+    score: float
+    origin: Origin
+
+
+class Scale(NamedTuple):
     """What a student says outranks what we estimate."""
 
     estimate: Reading
-    said: StyleScore | None
+    said: Said | None
 
     @property
     def dimension(self) -> str:
@@ -42,9 +51,8 @@ class Scale:
     @property
     def side(self) -> int | None:
         """-1 or 1 for a pole, 0 for balanced."""
-        if self.leaning is None:
-            return None
-        return (self.leaning > _BALANCED) - (self.leaning < -_BALANCED)
+        leaning = self.leaning
+        return None if leaning is None else (leaning > _BALANCED) - (leaning < -_BALANCED)
 
 
 @dataclass(frozen=True)
@@ -64,7 +72,8 @@ class OwnHabits:
 
 def own_habits(site: Site, viewer: Viewer) -> OwnHabits:
     with site.database.read() as session:
-        profile, scales = _load(session, viewer.course.id, viewer.person_id)
+        profile = session.get(StyleProfile, (viewer.course.id, viewer.person_id))
+        scales = _scales(session, viewer.course.id, viewer.person_id)
         suggested = _suggested(session, profile, scales) if profile else []
         return OwnHabits(scales, suggested, session.get(StyleRun, viewer.course.id))
 
@@ -74,24 +83,38 @@ def student_habits(site: Site, viewer: Viewer, person_id: int) -> tuple[Person, 
         person = visible_student(session, viewer, person_id).person
         if has_opted_out(session, person_id):
             raise NotFoundError(_("This student has opted out of analysis."))
-        return person, _load(session, viewer.course.id, person_id)[1]
+        return person, _scales(session, viewer.course.id, person_id)
 
 
-def scales_of(readings: Sequence[object] | None, scores: Iterable[StyleScore]) -> list[Scale]:
-    """The student's own latest word stands, even over a later upload."""
-    ranked = sorted(scores, key=lambda one: (one.origin is not Origin.UPLOAD, one.given_at))
-    said = {one.dimension: one for one in ranked}
-    estimates = _READINGS.validate_python(readings or [(name, "habits") for name in DIMENSIONS])
+def said_in(
+    session: Session, course_id: int, *only: ColumnElement[bool]
+) -> dict[int, dict[str, Said]]:
+    """By person id and dimension. A student's latest word stands, even over a later upload."""
+    rows = session.connection().execute(
+        select(StyleScore.person_id, StyleScore.dimension, StyleScore.score, StyleScore.origin)
+        .where(StyleScore.course_id == course_id, *only)
+        .order_by(StyleScore.origin != Origin.UPLOAD, StyleScore.given_at)
+    )
+    said: dict[int, dict[str, Said]] = defaultdict(dict)
+    for person_id, dimension, score, origin in rows.all():
+        said[person_id][dimension] = Said(score, origin)
+    return said
+
+
+def scales_of(readings: str | None, said: Mapping[str, Said]) -> list[Scale]:
+    """From `READINGS`, which is None for a student without a profile."""
+    estimates = _READINGS.validate_json(readings) if readings else _UNREAD
     return [Scale(estimate, said.get(estimate.dimension)) for estimate in estimates]
 
 
-def _load(
-    session: Session, course_id: int, person_id: int
-) -> tuple[StyleProfile | None, list[Scale]]:
-    key = {"course_id": course_id, "person_id": person_id}
-    profile = session.get(StyleProfile, key)
-    scores = session.scalars(select(StyleScore).filter_by(**key))
-    return profile, scales_of(profile.readings if profile else None, scores)
+def _scales(session: Session, course_id: int, person_id: int) -> list[Scale]:
+    readings = session.scalar(
+        select(READINGS).where(
+            StyleProfile.course_id == course_id, StyleProfile.person_id == person_id
+        )
+    )
+    said = said_in(session, course_id, StyleScore.person_id == person_id)
+    return scales_of(readings, said[person_id])
 
 
 def _suggested(session: Session, profile: StyleProfile, scales: Sequence[Scale]) -> list[Suggested]:

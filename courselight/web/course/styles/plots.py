@@ -1,5 +1,6 @@
 """Where the marks of the plots go. Places are percentages of a plot's width or height."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -64,13 +65,13 @@ def summary(habits: Sequence[Sequence[Push]]) -> list[Swarm]:
 
 
 def _swarm(pushes: Sequence[Push], reach: float) -> Swarm:
-    def mean_if(level: str) -> float | None:
-        values = [push.value for push in pushes if push.level == level]
-        return fmean(values) if values else None
-
+    by_level = defaultdict(list)
+    for push in pushes:
+        by_level[push.level].append(push.value)
+    means = {level: fmean(values) for level, values in by_level.items()}
     dots = [
         (place(push.value, reach), round(15 + 70 * (number * _GOLDEN % 1)), push.level)
         for number, push in enumerate(pushes[:: -(-len(pushes) // _MOST_DOTS)])
     ]
-    weight = fmean(abs(push.value) for push in pushes)
-    return Swarm(pushes[0].name, dots, weight, mean_if("less"), mean_if("more"))
+    weight = fmean([abs(push.value) for push in pushes])
+    return Swarm(pushes[0].name, dots, weight, means.get("less"), means.get("more"))
