@@ -12,7 +12,7 @@ from xlsxwriter import Workbook
 
 from courselight.adapters.questions.moodle.xml_export import write_moodle_xml
 from courselight.adapters.questions.moodle.xml_obstacles import obstacle
-from courselight.adapters.questions.reading import FileQuestion
+from courselight.adapters.questions.question_file import FileQuestion
 from courselight.adapters.questions.sheet_template import template_csv
 from courselight.practice.authoring.sheet import Sheet
 from courselight.practice.authoring.writing import sheet_of

@@ -22,7 +22,7 @@ INSTRUCTURE_KEYS_URL = "https://8axpcl50e4.execute-api.us-east-1.amazonaws.com/m
 _CANVAS = ("extensions", "com.instructure.canvas")
 
 _GlobalId = Annotated[int, Field(ge=0, lt=2**63)]
-_Word = Annotated[str, StringConstraints(pattern=r"^[\w:/ -]{0,100}$")]
+_Word = Annotated[str, StringConstraints(max_length=100, pattern=r"^[\w:/ -]*$")]
 
 
 def _at(in_canvas: str, *in_caliper: str) -> Any:

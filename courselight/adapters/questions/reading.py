@@ -1,9 +1,7 @@
 """Every question of a file, either read or named with the reason why not."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from html import unescape
 from itertools import islice
 from pathlib import Path, PurePath
@@ -13,11 +11,12 @@ from pydantic import ValidationError
 from courselight.adapters.questions.files import list_questions
 from courselight.adapters.questions.limits import MOST_QUESTIONS, refuse_over
 from courselight.adapters.questions.listed import Listed
+from courselight.adapters.questions.question_file import FileQuestion, QuestionFile, Skipped
 from courselight.adapters.questions.wording import Extras
 from courselight.errors import InputError
 from courselight.i18n import N_, _
 from courselight.practice.questions.base import MOST_PARTS
-from courselight.practice.questions.content import Content, lacks_description
+from courselight.practice.questions.content import lacks_description
 from courselight.practice.questions.details import Details
 from courselight.practice.questions.pictures import Picture
 
@@ -26,34 +25,6 @@ _LONGEST_EXCERPT = 80
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*(?:>|$)")
 _ENDINGS = re.compile(r"(?:\.(?:aiken|csv|gift|imscc|ods|qti|tsv|txt|xlsx?|xml|zip)){1,3}$", re.I)
 _UNDESCRIBED = N_("An image has no description for students who cannot see it. Add one afterwards.")
-
-
-@dataclass(frozen=True)
-class FileQuestion:
-    content: Content
-    details: Details
-    topic: str
-    id: str = ""
-    id_is_universal: bool = False
-    key: str = ""
-
-
-@dataclass(frozen=True)
-class Skipped:
-    name: str
-    reason: str
-    place: str
-    excerpt: str  # of its text, where that is not its name already
-
-
-@dataclass
-class QuestionFile:
-    format: str
-    questions: list[FileQuestion] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    # What was left out of questions that are still marked the same, with their names.
-    notes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    pictures: dict[str, Picture] = field(default_factory=dict)  # by name
 
 
 def read_question_file(

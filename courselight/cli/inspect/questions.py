@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from courselight.adapters.questions.reading import QuestionFile
+    from courselight.adapters.questions.question_file import QuestionFile
 
 _PROGRESS_EVERY = 5000  # questions
 

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from courselight.adapters.questions.moodle.xml_export import write_moodle_xml
 from courselight.adapters.questions.moodle.xml_obstacles import difference, obstacle
-from courselight.adapters.questions.reading import FileQuestion
+from courselight.adapters.questions.question_file import FileQuestion
 from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.practice.markdown import to_line

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from courselight.adapters.questions.moodle.xml_export import is_export_of, write_moodle_xml
 from courselight.adapters.questions.moodle.xml_obstacles import difference, obstacle
-from courselight.adapters.questions.reading import FileQuestion
+from courselight.adapters.questions.question_file import FileQuestion
 from courselight.practice.markdown import render, to_plain
 from courselight.practice.questions.choices import MultipleChoice, Option, SingleChoice, TrueFalse
 from courselight.practice.questions.content import images_of

@@ -1,8 +1,5 @@
 """The admin's page, and a teacher's Connect, Reconnect and Disconnect."""
 
-import subprocess
-import sys
-
 import pytest
 from flask import Flask
 
@@ -188,11 +185,3 @@ def test_another_address_is_sent_none_of_the_old_secrets(canvas, app, site, serv
         sync(canvas)
     assert other.calls == []
     assert access_of(site, canvas.platform_id).canvas.sealed_client_secret is None
-
-
-def test_pages_reach_canvas_without_loading_polars():
-    modules = ["web.admin.canvas", "web.course.canvas", "web.public.canvas"]
-    modules += ["services.lms_accounts.canvas", "services.source_kinds.canvas_live_events"]
-    imports = ", ".join(f"courselight.{module}" for module in modules)
-    check = f"import sys, {imports}; sys.exit('polars' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

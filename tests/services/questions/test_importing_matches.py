@@ -1,6 +1,6 @@
 import pytest
 
-from courselight.adapters.questions.reading import FileQuestion
+from courselight.adapters.questions.question_file import FileQuestion
 from courselight.practice.questions.choices import TrueFalse
 from courselight.practice.questions.details import Details
 from courselight.services.questions.importing.matches import Known, match, new_keys

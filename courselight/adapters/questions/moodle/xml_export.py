@@ -13,7 +13,7 @@ from courselight.adapters.questions.moodle.xml_fields import FILE_BASE
 from courselight.adapters.questions.moodle.xml_obstacles import obstacle
 from courselight.adapters.questions.moodle.xml_reading import list_moodle_xml
 from courselight.adapters.questions.moodle.xml_writing import add_text, add_values, question_element
-from courselight.adapters.questions.reading import FileQuestion
+from courselight.adapters.questions.question_file import FileQuestion
 from courselight.adapters.questions.safe_xml import Element
 from courselight.adapters.questions.wording import Extras
 from courselight.errors import InputError

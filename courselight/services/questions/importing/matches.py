@@ -15,7 +15,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
-from courselight.adapters.questions.reading import FileQuestion
+from courselight.adapters.questions.question_file import FileQuestion
 from courselight.practice.questions.content import read_content, stored_form, texts_of
 
 _ANYWHERE = "any"  # the place of an id that is unique in the world

@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import select
 
 from courselight.adapters.questions.moodle.xml_export import is_export_of
-from courselight.adapters.questions.reading import QuestionFile
+from courselight.adapters.questions.question_file import QuestionFile
 from courselight.practice.questions.content import read_content
 from courselight.practice.questions.details import Details
 from courselight.services.questions.importing.matches import Known, digest_of, match, new_keys

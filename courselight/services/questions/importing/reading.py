@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from courselight.adapters.questions.reading import QuestionFile, read_question_file
+from courselight.adapters.questions.question_file import QuestionFile
+from courselight.adapters.questions.reading import read_question_file
 from courselight.i18n import _
 from courselight.practice.markdown import to_line
 from courselight.practice.questions.content import images_of
