@@ -9,7 +9,6 @@ from collections import deque
 from hashlib import sha256
 from pathlib import Path
 from random import Random
-from time import process_time
 
 import atheris
 
@@ -30,7 +29,7 @@ def fuzz(name: str, seconds: int, folder: Path) -> None:
     seeds, accepted = target.seeds(), deque(maxlen=50)
     for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
-    start = process_time()
+    start = _cpu_seconds()
     # A hang ends here, with its input in the file `upload`. The clock would mistake a busy machine.
     resource.setrlimit(resource.RLIMIT_CPU, (int(start) + seconds + 30,) * 2)
 
@@ -41,7 +40,7 @@ def fuzz(name: str, seconds: int, folder: Path) -> None:
             (folder / f"{findings[fault]}.txt").write_text(detail, errors="backslashreplace")
 
     def try_one(data: bytes) -> None:
-        before = process_time()
+        before = _cpu_seconds()
         try:
             target.read(data, folder)
             counts["accepted"] += 1
@@ -52,12 +51,12 @@ def fuzz(name: str, seconds: int, folder: Path) -> None:
             raise
         except BaseException as error:  # a panic in Rust is no `Exception`
             note(_fault(error), data, traceback.format_exc())
-        took = process_time() - before
+        took = _cpu_seconds() - before
         if took > _SLOWEST:
             note("slow", data, f"{took:.1f} s")
         counts["executions"] += 1
         counts["slowest"] = max(counts["slowest"], took)
-        counts["cpu_seconds"] = process_time() - start
+        counts["cpu_seconds"] = _cpu_seconds() - start
         if counts["cpu_seconds"] >= seconds:
             (folder / "result.json").write_text(json.dumps(counts | {"findings": findings}))
             os._exit(0)  # libFuzzer never returns
@@ -75,6 +74,12 @@ def fuzz(name: str, seconds: int, folder: Path) -> None:
         custom_mutator=next_input,
     )
     atheris.Fuzz()
+
+
+def _cpu_seconds() -> float:
+    """With those of its children: Parquet is first read in a process of its own."""
+    used = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(one.ru_utime + one.ru_stime for one in used)
 
 
 def _fault(error: BaseException) -> str:
