@@ -6,7 +6,7 @@ from random import Random
 from sqlalchemy import insert, select, text
 
 from courselight.practice.planning import SESSION_LENGTH, Aim
-from courselight.services.practice.memories import rebuild_memories
+from courselight.services.practice.rebuilding import rebuild_memories
 from courselight.services.questions.saving import add_questions
 from courselight.services.site import Site
 from courselight.store.tables.courses import Membership

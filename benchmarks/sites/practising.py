@@ -12,7 +12,7 @@ from courselight.practice.planning import SESSION_LENGTH, Aim
 from courselight.practice.questions.details import Details
 from courselight.practice.quizzes.modes import Mode
 from courselight.practice.quizzes.plan import Plan
-from courselight.services.practice.memories import rebuild_memories
+from courselight.services.practice.rebuilding import rebuild_memories
 from courselight.services.questions.bank import new_key
 from courselight.services.questions.saving import Entry, save_questions
 from courselight.services.site import Site

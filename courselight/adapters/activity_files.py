@@ -9,7 +9,7 @@ from courselight.adapters.activity_upload import LARGEST_FILE, SAME_COURSE, Choi
 from courselight.adapters.canvas.activity_file import read_canvas_activity
 from courselight.adapters.moodle.logs_file.columns import is_moodle_log
 from courselight.adapters.moodle.logs_file.reader import log_entries, read_moodle_logs
-from courselight.adapters.saved.formats import read_table
+from courselight.adapters.saved.formats import read_saved_table
 from courselight.errors import InputError
 from courselight.i18n import _
 
@@ -38,7 +38,7 @@ def read_activity_file(path: Path, name: str, options: ReadingOptions) -> Activi
 
 
 def _read(path: Path, name: str, options: ReadingOptions) -> ActivityFile:
-    table = read_table(path, name, LARGEST_FILE)
+    table = read_saved_table(path, name, LARGEST_FILE)
     if table.rows.is_empty():
         raise InputError(_("%s has no rows under its header.") % name)
     if not is_moodle_log(table):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from unicodedata import normalize
 
-from courselight.adapters.saved.formats import read_table
+from courselight.adapters.saved.formats import read_saved_table
 from courselight.adapters.saved.table import ROW, SavedTable, row_error
 from courselight.adapters.saved.values import stated
 from courselight.analytics.styles.vocabulary import DIMENSIONS, LARGEST_SCORE
@@ -47,7 +47,7 @@ def read_scores(
 
     `students` maps each `spelling` to those who go by it.
     """
-    table = read_table(path, file, LARGEST_UNPACKED)
+    table = read_saved_table(path, file, LARGEST_UNPACKED)
     if table.rows.height > MOST_ROWS:
         raise InputError(_("%(file)s has over %(most)d rows.") % {"file": file, "most": MOST_ROWS})
     scores: dict[tuple[int, str], int] = {}

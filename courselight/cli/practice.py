@@ -21,7 +21,7 @@ def rebuild(course: int, data_dir: Path | None) -> None:
     COURSE is its number, as `courselight people find` shows it. No answer or grade changes, and
     the course's students wait until it is done.
     """
-    from courselight.services.practice.memories import rebuild_memories
+    from courselight.services.practice.rebuilding import rebuild_memories
     from courselight.services.privacy.finding import course_record
 
     site = options.site_in(data_dir)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import insert, select
 
 from courselight.practice.planning import Aim
-from courselight.services.practice.memories import rebuild_memories
+from courselight.services.practice.rebuilding import rebuild_memories
 from courselight.store.tables.practice import Answer, PracticeSession
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion
 

@@ -20,7 +20,7 @@ _BETWEEN_ROWS = re.compile(rb"\n *},\s*(?={)")  # no JSON string holds a line br
 _JSON_AT_ONCE = 4 << 20  # bytes
 
 
-def read_table(path: Path, file: str, largest: int) -> SavedTable:
+def read_saved_table(path: Path, file: str, largest: int) -> SavedTable:
     """CSV, xlsx, ods or JSON, as trimmed text that is null where empty.
 
     A workbook may unpack to `largest` bytes.

@@ -11,7 +11,7 @@ from courselight.analytics.memory.schedule import next_fit_at
 from courselight.records.periods import BEGINNING
 from courselight.services.jobs.queue import enqueue_each
 from courselight.services.practice.answer_log import read_log
-from courselight.services.practice.memories import tally_rows
+from courselight.services.practice.rebuilding import tally_rows
 from courselight.services.site import Site
 from courselight.store import upsert
 from courselight.store.tables.courses import Course

@@ -43,12 +43,6 @@ class SourceFreshness:
         failed = [bool(feed.error) for feed in self.feeds.values() if not feed.not_offered]
         return bool(self.gaps) or (any(failed) and not all(failed))
 
-    @property
-    def complete_until(self) -> datetime | None:
-        """Of the stream that lags most."""
-        ends = (feed.periods[-1].end for feed in self.feeds.values() if feed.covered)
-        return min(ends, default=None)
-
 
 @dataclass(frozen=True)
 class Freshness:

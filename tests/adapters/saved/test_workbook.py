@@ -6,7 +6,7 @@ import pytest
 from openpyxl import Workbook
 
 from courselight.adapters.saved import workbook, zips
-from courselight.adapters.saved.formats import read_table
+from courselight.adapters.saved.formats import read_saved_table
 from courselight.errors import InputError
 from tests.support.question_files import zipped
 from tests.support.workbooks import ods, ods_cell, ods_of, ods_row
@@ -28,7 +28,7 @@ def xlsx(rows, **stray):
 def read(tmp_path):
     def read(content, largest=1 << 20):
         (tmp_path / "upload").write_bytes(content)
-        return read_table(tmp_path / "upload", "book", largest).rows
+        return read_saved_table(tmp_path / "upload", "book", largest).rows
 
     return read
 

@@ -12,8 +12,8 @@ from courselight.practice.planning import SESSION_LENGTH, Aim
 from courselight.practice.steps import Asked
 from courselight.roles import Role
 from courselight.services.practice.answering import resume
-from courselight.services.practice.memories import rebuild_memories
 from courselight.services.practice.overview import overview
+from courselight.services.practice.rebuilding import rebuild_memories
 from courselight.services.practice.starting import start_session
 from courselight.store.tables.courses import Course, Membership, Person
 from courselight.store.tables.memory_model import LearnerTally, QuestionTally, TopicTally

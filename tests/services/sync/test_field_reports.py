@@ -98,8 +98,9 @@ def test_a_bad_course_keeps_its_data_and_stops_no_other(site, clock, running):
     assert by_day(site, good) == {date(2026, 3, 13): 1}
     assert by_day(site, bad) == {date(2026, 3, 2): 1}
     with site.database.read() as session:
-        [source] = freshness(session, bad).sources
-    assert (source.error, source.complete_until) == ("The course is hidden.", last_good)
+        fresh = freshness(session, bad)
+    assert [source.error for source in fresh.sources] == ["The course is hidden."]
+    assert fresh.activity_until == last_good
 
 
 @sqlite_only
