@@ -2,8 +2,9 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from functools import lru_cache
 from io import TextIOWrapper
 from itertools import islice
 from tempfile import SpooledTemporaryFile
@@ -16,6 +17,7 @@ from courselight.services.spreadsheets import as_text
 
 _IN_MEMORY = 4 << 20  # bytes
 _ROWS_AT_ONCE = 5000
+_TEXTS_KEPT = 1000  # most rows repeat the names and titles of others
 _CHUNK = 64 << 10
 
 
@@ -51,9 +53,9 @@ class Archive:
         with TextIOWrapper(self.open(name), "utf-8-sig", newline="") as file:
             writer = csv.writer(file, quoting=csv.QUOTE_ALL)
             writer.writerow(first)
-            some = [first]
+            some, safe = [first], lru_cache(_TEXTS_KEPT)(as_text)
             while some:
-                writer.writerows(map(_cell, row.values()) for row in some)
+                writer.writerows([_cell(value, safe) for value in row.values()] for row in some)
                 yield from self.written()
                 some = list(islice(rest, _ROWS_AT_ONCE))
 
@@ -75,9 +77,11 @@ class _Unseekable:
         self.write, self.flush, self.close = file.write, file.flush, file.close
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, safe: Callable[[str], str]) -> object:
     if isinstance(value, str):
-        return as_text(value)
+        return safe(value)
+    if isinstance(value, int):
+        return value
     if isinstance(value, dict | list):
         return as_text(json.dumps(value, ensure_ascii=False))
     return value.isoformat() if isinstance(value, date) else value
