@@ -20,6 +20,7 @@ from courselight.services.courses.locking import lock_course
 from courselight.services.questions.bank import in_bank, new_key
 from courselight.services.questions.images import store_pictures
 from courselight.services.site import Site
+from courselight.store.batches import batches
 from courselight.store.tables.questions import IS_CURRENT_VERSION, Question, QuestionVersion, Topic
 from courselight.text import cleaned
 
@@ -181,10 +182,8 @@ def _current(
     )
     return {
         question.key: (question, content)
-        for start in range(0, len(keys), _KEYS_PER_QUERY)
-        for question, content in session.execute(
-            current.where(Question.key.in_(keys[start : start + _KEYS_PER_QUERY]))
-        )
+        for some in batches(keys, _KEYS_PER_QUERY)
+        for question, content in session.execute(current.where(Question.key.in_(some)))
     }
 
 

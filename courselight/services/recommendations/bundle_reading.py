@@ -13,6 +13,7 @@ from courselight.services.recommendations.schedule import queue_training
 from courselight.services.site import Site
 from courselight.services.uploads.bundles import unpacked_bundle
 from courselight.services.uploads.reading import read_upload
+from courselight.store.batches import batches
 from courselight.store.frames import append
 from courselight.store.tables.recommendations import ListedEnrolment, Listing
 from courselight.store.tables.uploads import Upload
@@ -58,9 +59,7 @@ def store_offerings(
         pl.col("^(learner|position|enrolled_at|active_days|weekend_days)$"),
         listing_id=pl.col("course").replace_strict(ids, default=None, return_dtype=pl.Int64),
     )
-    listing_ids = sorted(ids.values())
-    for start in range(0, len(listing_ids), _AT_ONCE):
-        some = listing_ids[start : start + _AT_ONCE]
+    for some in batches(sorted(ids.values()), _AT_ONCE):
         with site.database.write() as session:
             theirs = rows.filter(pl.col("listing_id").is_in(some))
             bars = Bars(site, session, deployment_id)

@@ -11,6 +11,7 @@ from courselight.analytics.styles.material import item_features
 from courselight.records import schemas
 from courselight.services.access import analysed_ids, analysed_students
 from courselight.services.practice.settings import practice_settings
+from courselight.store.batches import batches
 from courselight.store.frames import fetch
 from courselight.store.records import load_events
 from courselight.store.tables.activity import Item
@@ -47,8 +48,8 @@ def gather(session: Session, course_id: int) -> Evidence:
     )
     items = fetch(session, listed, _ITEMS)
     tallies, opened = [features.tally_answers(_answers(session, course_id))], []
-    for first in range(0, len(people), _STUDENTS_AT_ONCE):
-        events = load_events(session, course_id, people[first : first + _STUDENTS_AT_ONCE])
+    for some in batches(people, _STUDENTS_AT_ONCE):
+        events = load_events(session, course_id, some)
         tallies.append(features.tally_events(events, items))
         opened += events.select("learner", "item").drop_nulls().unique().rows()
     tags = select(Question.focus).filter_by(course_id=course_id, removed_at=None, draft=False)

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, and_, delete, select
 from sqlalchemy.orm import Session
 
 from courselight.store.activity import days
+from courselight.store.batches import batches
 from courselight.store.frames import append, fetch, pack, unpack
 from courselight.store.tables.activity import ActivityDay, EventWeek
 from courselight.store.tables.courses import Course
@@ -40,7 +41,7 @@ def add_events(session: Session, course: Course, source_id: int, events: pl.Data
     )
     everyone = clicks["person_id"].unique().sort().to_list()
     at_once = len(everyone) * _EVENTS_AT_ONCE // (clicks.height + 1) + 1
-    for people in _batches(everyone, min(at_once, _PEOPLE_AT_ONCE)):
+    for people in batches(everyone, min(at_once, _PEOPLE_AT_ONCE)):
         theirs = clicks.filter(pl.col("person_id").is_between(people[0], people[-1]))
         _merge(session, course, source_id, people, theirs)
 
@@ -66,7 +67,7 @@ def roll_up_again(session: Session, course: Course) -> None:
     everyone = session.scalars(
         select(EventWeek.person_id).filter_by(course_id=course.id).distinct()
     )
-    for people in _batches(everyone.all(), _PEOPLE_AT_ONCE):
+    for people in batches(everyone.all(), _PEOPLE_AT_ONCE):
         days.add(session, course, stored_events(session, _of(course, people)))
 
 
@@ -116,7 +117,3 @@ def _by_click(clicks: pl.DataFrame, count: pl.Expr) -> pl.DataFrame:
 
 def _of(course: Course, people: Sequence[int]) -> ColumnElement[bool]:
     return and_(EventWeek.course_id == course.id, EventWeek.person_id.in_(people))
-
-
-def _batches(people: Sequence[int], size: int) -> list[Sequence[int]]:
-    return [people[at : at + size] for at in range(0, len(people), size)]
