@@ -16,7 +16,7 @@ from courselight.adapters.questions.wording import Extras
 from courselight.errors import InputError
 from courselight.i18n import N_, _
 from courselight.practice.questions.base import MOST_PARTS
-from courselight.practice.questions.content import lacks_description
+from courselight.practice.questions.content import Content, lacks_description
 from courselight.practice.questions.details import Details
 from courselight.practice.questions.pictures import Picture
 
