@@ -1,6 +1,6 @@
 """Which courses are history."""
 
-from sqlalchemy import and_, exists, func, or_, select
+from sqlalchemy import and_, case, exists, func, or_, select
 from sqlalchemy.orm import Session
 
 from courselight.store.tables.activity import CourseSync
@@ -23,6 +23,7 @@ def finished_course_ids(session: Session, platform_id: int) -> list[int]:
         Course.replayed_at, PastCourse.imported_at, CourseSync.attempted_at, Course.created_at
     )
     # With EXISTS, PostgreSQL may read every membership instead of one for each course.
+    # CASE makes it ask only of courses that have ended: a running one would be read to its end.
     graded = (
         select(Membership.person_id)
         .where(Membership.course_id == Course.id, Membership.outcome.in_(("pass", "fail")))
@@ -38,7 +39,7 @@ def finished_course_ids(session: Session, platform_id: int) -> list[int]:
             .join(Deployment)
             .outerjoin(PastCourse)
             .outerjoin(CourseSync)
-            .where(Deployment.platform_id == platform_id, Course.ends_at <= read_at, graded)
+            .where(Deployment.platform_id == platform_id, case((Course.ends_at <= read_at, graded)))
             .where(or_(PastCourse.course_id.is_(None), whole))
             .order_by(Course.ends_at, Course.id)
         )

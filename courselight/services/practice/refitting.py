@@ -53,11 +53,12 @@ def refit(site: Site, course_id: int) -> None:
     result = {**fit(examples(log, before))._asdict(), "answers": len(ids), "fitted_at": site.now()}
     tallies = list(tally_rows(log, after_answer(before, log.outcome)))
     answered_since = (
-        select(QuestionVersion.question_id).join(Answer).where(Answer.id > int(ids[-1]))
+        select(QuestionVersion.id)
+        .join(Answer)
+        .where(QuestionVersion.question_id == Question.id, Answer.id > int(ids[-1]))
     )
-    settled = select(Question.id).where(
-        Question.course_id == course_id, Question.id.not_in(answered_since)
-    )
+    # With NOT IN, PostgreSQL would go through the whole site's later answers for each question.
+    settled = select(Question.id).where(Question.course_id == course_id, ~answered_since.exists())
     with site.database.write() as session:
         if session.get(Course, course_id) is None:
             return

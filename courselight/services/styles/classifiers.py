@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import Select, and_, func, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from courselight.analytics.styles import selection
@@ -71,32 +71,21 @@ def _given(session: Session, platform_id: int) -> Select[StyleScore]:
         select(StyleScore).where(StyleScore.course_id == Course.id).exists(),
     )
     usable = [course for course, off in session.execute(scored) if Feature.STYLES not in off]
-    return (
-        select(StyleScore)
-        .join(Membership)
-        .where(StyleScore.course_id.in_(usable), StyleScore.origin != Origin.CORRECTION)
-        .where(IS_ANALYSED)
+    return select(StyleScore).where(
+        StyleScore.course_id.in_(usable), StyleScore.origin != Origin.CORRECTION
     )
 
 
 def _scores_version(session: Session, platform_id: int) -> tuple[Any, ...]:
-    given = _given(session, platform_id)
-    measured = and_(
-        StyleProfile.course_id == StyleScore.course_id,
-        StyleProfile.person_id == StyleScore.person_id,
-    )
-    totals = given.outerjoin(StyleProfile, measured).with_only_columns(
-        func.count(),
-        func.count(StyleProfile.person_id),
-        func.sum(StyleScore.person_id),
-        func.max(StyleScore.given_at),
-    )
-    return tuple(session.execute(totals).one())
+    """Every course's analysis asks, so it joins nothing. Opting out deletes scores too."""
+    totals = (func.count(), func.sum(StyleScore.person_id), func.max(StyleScore.given_at))
+    return tuple(session.execute(_given(session, platform_id).with_only_columns(*totals)).one())
 
 
 def scores_by_course(session: Session, platform_id: int) -> dict[int, _Scores]:
     scores: dict[int, _Scores] = defaultdict(lambda: defaultdict(dict))
-    rows = session.execute(_given(session, platform_id).with_only_columns(StyleScore.__table__))
+    given = _given(session, platform_id).join(Membership).where(IS_ANALYSED)
+    rows = session.execute(given.with_only_columns(StyleScore.__table__))
     preferred = list(Origin).index
     for one in sorted(rows, key=lambda row: preferred(row.origin)):
         scores[one.course_id][str(one.person_id)].setdefault(one.dimension, one.score)
