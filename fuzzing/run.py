@@ -1,8 +1,10 @@
 """One target under libFuzzer, until this process has used its CPU time."""
 
+import faulthandler
 import json
 import os
 import resource
+import signal
 import sys
 import traceback
 from collections import deque
@@ -30,8 +32,10 @@ def fuzz(name: str, seconds: int, folder: Path) -> None:
     for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
     start = _cpu_seconds()
-    # A hang ends here, with its input in the file `upload`. The clock would mistake a busy machine.
-    resource.setrlimit(resource.RLIMIT_CPU, (int(start) + seconds + 30,) * 2)
+    # A hang ends here, with its place in the log. The clock would mistake a busy machine for one.
+    # The kernel's count for this limit is coarse, and can run ahead of ours.
+    faulthandler.register(signal.SIGXCPU, chain=True)
+    resource.setrlimit(resource.RLIMIT_CPU, (int(start + 1.5 * seconds) + 30, -1))
 
     def note(fault: str, data: bytes, detail: str) -> None:
         if fault not in findings:
