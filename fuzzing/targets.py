@@ -114,6 +114,7 @@ def _editor(data: bytes, folder: Path) -> None:
     sketch_of(sheet)
     preview = preview_of(form["type"], sheet, tried)
     markdown.render(preview.prompt)
+    markdown.to_line(preview.prompt)
     details = details_of(sheet, {})
     if preview.content is None:
         raise InputError(preview.notes[0])
