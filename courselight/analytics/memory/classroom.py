@@ -13,6 +13,8 @@ from courselight.analytics.memory.state import Card, State
 
 Places = NDArray[np.intp]
 
+_CELLS_AT_ONCE = 200_000
+
 
 @dataclass(frozen=True)
 class ClassForecast:
@@ -35,8 +37,10 @@ class ClassForecast:
 
     def at(self, day: float) -> NDArray[np.float64]:
         by_topic = np.asarray(self.first_sight.fading(day - self.origin), np.float32)
-        log_odds = by_topic.take(self.topics, axis=1) + self.first_sight.lasting
-        recall = np.ascontiguousarray(logistic(log_odds), np.float64)
+        lasting = np.asarray(self.first_sight.lasting)
+        recall = np.empty(lasting.shape)
+        for some in _blocks(recall):
+            recall[some] = logistic(by_topic[some].take(self.topics, axis=1) + lasting[some])
         recall.ravel()[self.cells] = self.of_cards(day)
         return recall
 
@@ -61,16 +65,25 @@ def forecast_class(
         _taken(state.grasp, (learners, topics[questions])),
         _taken(state.traits, questions),
     )
-    without = state._replace(
-        card=Card(),
-        ability=_taken(state.ability, np.s_[:, None]),
-        grasp=_taken(state.grasp, np.s_[:, topics]),
-    )
-    lasting = np.ascontiguousarray(forecast(without, weights).lasting, np.float32)
+    lasting = np.empty((np.size(state.ability.form), len(topics)), np.float32)
+    for some in _blocks(lasting):
+        without = state._replace(
+            card=Card(),
+            ability=_taken(state.ability, np.s_[some, None]),
+            grasp=_taken(state.grasp, np.s_[some, topics]),
+        )
+        lasting[some] = forecast(without, weights).lasting
     first_sight = Forecast(weights, lasting, clocks_of(State(grasp=state.grasp)))
     cards = forecast(with_cards, weights)
     cards = cards._replace(lasting=np.asarray(cards.lasting, np.float32))
     return ClassForecast(origin, learners * len(topics) + questions, topics, cards, first_sight)
+
+
+def _blocks(matrix: NDArray[Any]) -> list[slice]:
+    """Of learners. A formula makes a dozen temporary arrays as large as what it is given."""
+    learners, questions = matrix.shape
+    at_once = _CELLS_AT_ONCE // (questions + 1) + 1
+    return [slice(first, first + at_once) for first in range(0, learners, at_once)]
 
 
 def _single(part: Any) -> Any:

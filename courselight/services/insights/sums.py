@@ -78,13 +78,15 @@ def exam_forecast(
     covered = np.array([exam.covers(topic) for topic in memory.topics.tolist()], bool)
     if not covered.any():
         return None
-    cells = np.ix_(np.isin(memory.people, people), covered)
-    recall, topics = memory.recall(exam.moment(zone))[cells], memory.topics[covered]
-    bands = np.digitize(recall.mean(axis=1), BANDS)
+    theirs, recall = np.isin(memory.people, people), memory.recall(exam.moment(zone))
+    # Products, as picking the cells would copy a matrix of hundreds of megabytes.
+    by_student = (recall @ covered)[theirs] / covered.sum()
+    by_question = (theirs @ recall)[covered] / theirs.sum()
+    bands, topics = np.digitize(by_student, BANDS), memory.topics[covered]
     return ExamForecast(
         exam_id=exam.id,
-        recall=recall.mean(),
-        seen=memory.seen[cells].mean(),
+        recall=by_student.mean(),
+        seen=memory.seen[theirs][:, covered].mean(),
         students_by_band=np.bincount(bands, minlength=len(BANDS) + 1).tolist(),
-        topics={topic: recall[:, topics == topic].mean() for topic in np.unique(topics).tolist()},
+        topics={topic: by_question[topics == topic].mean() for topic in np.unique(topics).tolist()},
     )

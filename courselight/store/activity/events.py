@@ -14,6 +14,7 @@ from courselight.store.tables.activity import ActivityDay, EventWeek
 from courselight.store.tables.courses import Course
 
 _WEEK = 7 * 24 * 3600
+_LONGEST_DAY = 27 * 3600  # with room for any change of the clocks
 _KEY = pl.Schema(dict.fromkeys(("person_id", "week", "source_id"), pl.Int64()))
 _FIELDS = pl.Schema(
     {
@@ -27,7 +28,7 @@ _FIELDS = pl.Schema(
 # By the minute, because a spreadsheet that saves a log again drops the seconds.
 _SAME_CLICKS = ("person_id", (pl.col("second") // 60).alias("minute"), "item", "kind", "id")
 # Both bound memory.
-_PEOPLE_AT_ONCE = 100
+_PEOPLE_AT_ONCE = 400
 _EVENTS_AT_ONCE = 100_000
 
 
@@ -82,10 +83,9 @@ def _merge(
 ) -> None:
     earliest, latest = clicks.select(a=pl.min("second"), z=pl.max("second")).row(0)
     first, last = earliest // _WEEK, latest // _WEEK
-    # The course's days reach into the weeks on either side.
-    nearby = stored_events(
-        session, _of(course, people) & EventWeek.week.between(first - 1, last + 1)
-    )
+    # The course's first and last days may reach into the weeks on either side.
+    weeks = (earliest - _LONGEST_DAY) // _WEEK, (latest + _LONGEST_DAY) // _WEEK
+    nearby = stored_events(session, _of(course, people) & EventWeek.week.between(*weeks))
     rewritten = (pl.col("source_id") == source_id) & pl.col("week").is_between(first, last)
     once_if_named = pl.when(pl.col("id").first().is_null()).then(pl.sum("count"))
     merged = _by_click(clicks, once_if_named.otherwise(pl.max("count")))

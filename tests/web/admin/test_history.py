@@ -215,7 +215,7 @@ def test_a_zipped_bundle_is_imported_and_keeps_its_outcomes(deployment, post, tm
     file = (BytesIO(Path(zipped).read_bytes()), "spring.zip")
     text = post("bundles", platform=deployment.platform_id, file=file)
     assert "Imported 2 courses." in text
-    assert "Biology Feb 2, 2026 to May 29, 2026 3 33% A bundle" in text
+    assert "Biology Feb 2, 2026 to May 28, 2026 3 33% A bundle" in text
     text = post("pass-mark", everything="on", basis="grade", mark=10)
     assert "Changed 0 courses. Courses from a bundle keep its outcomes." in text
 
