@@ -1,11 +1,11 @@
-"""Every command that ends by itself, on a small and a large simulated site, and every `--help`."""
+"""Every command that ends by itself, on simulated sites, and the slowest `--help`."""
 
 import os
 import re
 import subprocess
 import sys
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -18,7 +18,7 @@ from benchmarks.logs import ZONE, write_log
 from benchmarks.pages.forms import launching_lms
 from benchmarks.question_files import moodle_xml
 from benchmarks.servers import serving_tool
-from benchmarks.sites import Copy, opened
+from benchmarks.sites import DATABASES, Copy, opened
 from benchmarks.sites.lms import write_bundle
 from benchmarks.sites.shapes import SHAPES, Shape
 from benchmarks.store_events import TERM
@@ -82,6 +82,7 @@ def commands_on(copy: Copy, shape: Shape, folder: Path) -> Iterator[list]:
     yield ["analyse", "recall", _answers(copy, folder / "answers"), "--from=2000-01-01", *out]
     yield ["analyse", "courses", _enrolments(copy, shape, folder / "enrolments"), *out]
 
+    yield ["practice", "rebuild", copy.course.id]
     yield ["people", "find", "an"]
     for what, number in (("person", student), ("course", copy.course.id)):
         yield ["people", "export", what, number, "--out", folder / f"{what}.zip"]
@@ -111,20 +112,31 @@ def _enrolments(copy: Copy, shape: Shape, bundle: Path) -> Path:
     return bundle
 
 
+def _environment(copy: Copy, command: str) -> dict[str, str]:
+    """A restore needs an empty database, which on SQLite its new folder gives."""
+    settings, engine = copy.site.settings, copy.site.database.engine
+    if command == "restore" and settings.uses_postgresql:
+        with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql("CREATE DATABASE restored")
+        return {"COURSELIGHT_DATABASE_URL": str(engine.url.set(database="restored"))}
+    return settings.as_environment()
+
+
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.argument("names", nargs=-1, type=click.Choice(list(SHAPES)))
-def run(folder: Path, names: tuple[str, ...]) -> None:
+@click.option("--database", "databases", multiple=True, type=click.Choice(DATABASES))
+def run(folder: Path, names: tuple[str, ...], databases: tuple[str, ...]) -> None:
     """Time the commands on the sites NAMES, which are built in FOLDER unless they are there."""
     click.echo(f"{'wall':>7}{'CPU':>7}  (s)")
     helps = [(*seconds([*path, "--help"], {}), path) for path in every_command(cli.main)]
-    for wall, cpu, path in (helps[0], *sorted(helps[1:], key=lambda one: -one[1])):
+    for wall, cpu, path in (helps[0], max(helps[1:])):
         click.echo(f"{wall:7.2f}{cpu:7.2f}  courselight {' '.join((*path, '--help'))}")
-    for name in names:
-        click.secho(f"\n{name} on sqlite", bold=True)
-        with opened(folder, name, "sqlite") as copy, TemporaryDirectory() as files:
+    for name, database in product(names, databases or DATABASES):
+        click.secho(f"\n{name} on {database}", bold=True)
+        with opened(folder, name, database) as copy, TemporaryDirectory() as files:
             for arguments in commands_on(copy, SHAPES[name], Path(files)):
-                wall, cpu = seconds(arguments, copy.site.settings.as_environment())
+                wall, cpu = seconds(arguments, _environment(copy, arguments[0]))
                 words = takewhile(lambda one: re.fullmatch("[a-z][a-z-]*", str(one)), arguments[:3])
                 click.echo(f"{wall:7.2f}{cpu:7.2f}  {' '.join(words)}")
 

@@ -58,6 +58,13 @@ def recall(rows, wanted, top):
     return hits.height / wanted.height
 
 
+def auc_of(rows, wanted):
+    """The share of a learner's ranking that comes after the course taken: none if it is absent."""
+    after = (pl.max("rank") - pl.col("rank")) / (pl.max("rank") - 1)
+    shares = rows.with_columns(share=after.over("learner")).join(wanted, ["learner", "course"])
+    return shares["share"].sum() / wanted.height
+
+
 def crm_slie_alone(runs, past, wanted, design, epochs):
     catalogue = Catalogue(runs)
     history = History.of(past, catalogue, None)
@@ -85,10 +92,10 @@ def crm_slie_alone(runs, past, wanted, design, epochs):
 
 def public(folder=PUBLIC):
     runs, past, wanted = public_split(Path(folder))
-    rows, training, ranking = served(runs, past)
+    rows, training, ranking = served(runs, past, top=runs.height)
     print(
         f"what serves  Recall@5 {recall(rows, wanted, 5):.3f}  "
-        f"Recall@10 {recall(rows, wanted, 10):.3f}  "
+        f"Recall@10 {recall(rows, wanted, 10):.3f}  AUC {auc_of(rows, wanted):.3f}  "
         f"training {training:.0f} s  ranking {ranking:.0f} s"
     )
     print("CRM-SLIE    ", crm_slie_alone(runs, past, wanted, PAPER, epochs=4))

@@ -37,6 +37,7 @@ def add(data_dir: Path | None, port: int | None, **details: str) -> None:
     click.echo(f"  Login URL:               {urls.login}")
     click.echo(f"  Launch and redirect URL: {urls.launch}")
     click.echo(f"  Public key set URL:      {urls.jwks}")
+    click.echo(f"  Icon URL:                {urls.logo}")
 
 
 @command.command()
