@@ -44,7 +44,7 @@ NAME_NO_STUDENT = {
     *("topics", "questions", "question_versions", "images", "quizzes", "exam_dates"),
     *("practice_options", "indexed_questions", "question_features", "checked_versions"),
     *("question_arrivals", "question_tallies", "memory_fits", "style_runs", "style_selections"),
-    *("concept_edits", "link_edits", "run_profiles", "course_maps", "audiences"),
+    *("concept_edits", "link_edits", "run_profiles", "course_maps", "class_weeks", "audiences"),
     *("warning_models", "warning_model_files", "warning_model_choices"),
     *("retention_periods", "deletion_notices", "kept_courses"),
     *("secret_marks", "pulses", "request_counts"),
