@@ -20,6 +20,7 @@ from courselight.services.lti.connections import connected_course
 from courselight.services.site import Site
 from courselight.services.sources import ensure_source, known_kinds
 from courselight.services.sync.alignment import aligned_course
+from courselight.services.sync.gathering import gathered
 from courselight.services.sync.pages import open_feed, store_pages, store_roster
 from courselight.store.tables.activity import CourseSync, Feed, Source
 from courselight.store.tables.courses import Course
@@ -87,9 +88,8 @@ def _sync_stream(
                 cursor = session.scalar(
                     select(Feed.cursor).filter_by(source_id=source.id, stream=stream)
                 )
-            store_pages(
-                site, source, stream, pages_of(adapter, stream, cursor, _window(site, course))
-            )
+            pages = pages_of(adapter, stream, cursor, _window(site, course))
+            store_pages(site, source, stream, gathered(pages) if stream is Stream.EVENTS else pages)
     except NotOfferedError as reason:
         with open_feed(site, source, stream) as (_session, _course, feed):
             feed.not_offered, feed.error, feed.gap = str(reason), None, None
