@@ -8,13 +8,15 @@ from pydantic import Field
 from courselight.practice.markdown import IMAGE_NAME, IMAGE_PATH
 from courselight.practice.questions.base import Line, Part
 
+MOST_PIXELS = 25_000_000
+
 Point = tuple[float, float]
 
 
 class Figure(Part):
     image: str = Field(pattern=f"^{IMAGE_NAME.pattern}$")  # a `Picture.reference`
-    width: int = Field(gt=0)
-    height: int = Field(gt=0)
+    width: int = Field(gt=0, le=MOST_PIXELS)
+    height: int = Field(gt=0, le=MOST_PIXELS)
     alt: Line = ""
 
     @property

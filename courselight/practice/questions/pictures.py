@@ -8,10 +8,9 @@ from PIL import Image, ImageOps
 
 from courselight.errors import InputError
 from courselight.i18n import _
-from courselight.practice.questions.figures import Figure
+from courselight.practice.questions.figures import MOST_PIXELS, Figure
 
 MOST_BYTES = 8 << 20
-MOST_PIXELS = 25_000_000
 
 _SHOWN = ("PNG", "JPEG", "GIF", "WEBP")
 _CONVERTED = ("BMP", "TIFF")

@@ -3,8 +3,9 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
-from courselight.practice.questions.figures import Circle, Polygon, Rectangle
+from courselight.practice.questions.figures import Circle, Figure, Polygon, Rectangle
 from courselight.practice.questions.image_areas import Area, ImageAreas
 from tests.support.questions import PICTURE, one_of_each
 
@@ -49,3 +50,10 @@ def test_two_markers_of_one_label_need_an_area_each_even_where_they_overlap():
     question = ImageAreas(prompt="?", figure=PICTURE.figure(), areas=areas)
     inner, outer = (50, 50), (60, 50)
     assert [mark(question, inner, outer), mark(question, outer, outer)] == [1, 0.5]
+
+
+@pytest.mark.parametrize("side", ["width", "height"])
+def test_a_figure_is_no_larger_than_an_image_can_be(side):
+    sizes = {"width": 400, "height": 240, side: 10**400}
+    with pytest.raises(ValidationError, match=side):
+        Figure(image=PICTURE.reference, alt="Shapes", **sizes)
