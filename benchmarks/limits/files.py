@@ -198,6 +198,7 @@ PAST = [
     Case("Activity workbook: 512 MB unpacked", activity, "than 512 MB", packed({"a": blanks(512)})),
     Case("Workbook: a cell in XFD", activity, "beyond column 1,000", workbook(small_log, "XFD9")),
     Case("Workbook: repeated cells", activity, "than 512 MB", repeated_in_ods(1000, 1_000_000)),
+    Case("Workbook: 10,000 repeats", activity, "is repeated", repeated_in_ods(1, 10_001)),
     Case("CSV: 1,000 columns", activity, "beyond column 1,000", written(repeated("a,", 30_000))),
     Case(
         "CSV: 10 million missing cells",

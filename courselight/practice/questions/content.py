@@ -48,6 +48,11 @@ def read_content(stored: dict[str, Any]) -> Content:
     return _CONTENT.validate_python(stored)
 
 
+def parse_content(stored_json: str) -> Content:
+    """For a whole bank, as making dictionaries first takes half as long again."""
+    return _CONTENT.validate_json(stored_json)
+
+
 def stored_form(content: Content) -> dict[str, Any]:
     return content.model_dump(mode="json", exclude_none=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from sqlalchemy import select
+from sqlalchemy import Text, cast, select
 
 from courselight.adapters.questions.moodle.xml_export import write_moodle_xml
 from courselight.adapters.questions.moodle.xml_obstacles import difference, obstacle
@@ -13,7 +13,7 @@ from courselight.adapters.questions.question_file import FileQuestion
 from courselight.errors import NotFoundError
 from courselight.i18n import _
 from courselight.practice.markdown import to_line
-from courselight.practice.questions.content import Content, read_content
+from courselight.practice.questions.content import Content, parse_content
 from courselight.practice.questions.pictures import Picture
 from courselight.services.access import Permission, Viewer
 from courselight.services.questions.bank import TopicListing, in_bank, list_topics
@@ -38,7 +38,7 @@ class ExportPreview:
 def preview_export(site: Site, viewer: Viewer) -> ExportPreview:
     viewer.require(Permission.EDIT_QUESTIONS)
     bank = (
-        select(Question.name, QuestionVersion.content)
+        select(Question.name, cast(QuestionVersion.content, Text))
         .join(QuestionVersion, IS_CURRENT_VERSION)
         .where(in_bank(viewer.course.id))
         .order_by(Question.topic_id, Question.id)
@@ -49,7 +49,7 @@ def preview_export(site: Site, viewer: Viewer) -> ExportPreview:
         for name, stored in session.connection().execute(
             bank.execution_options(yield_per=_AT_ONCE)
         ):
-            content = read_content(stored)
+            content = parse_content(stored)
             if reason := obstacle(content):
                 preview.left_out[reason].append(name or _beginning(content))
             elif reason := difference(content):
