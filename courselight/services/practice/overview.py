@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import Connection, case, func, literal, select
 
@@ -19,6 +20,13 @@ from courselight.store.tables.practice import Memory
 from courselight.store.tables.questions import Question, Topic
 
 
+class TopicSize(NamedTuple):
+    id: int
+    key: str
+    title: str
+    total: int  # of the questions that may be asked
+
+
 @dataclass(frozen=True)
 class Standing:
     """Counts of questions, in the topic with this key or, without one, in all topics."""
@@ -26,11 +34,11 @@ class Standing:
     key: str | None
     title: str | None
     total: int
-    seen: int
-    missed: int
-    due: int
-    resting: int  # missed, and not due yet
-    next_due_at: datetime | None  # among those that are not due yet
+    seen: int = 0
+    missed: int = 0
+    due: int = 0
+    resting: int = 0  # missed, and not due yet
+    next_due_at: datetime | None = None  # among those that are not due yet
 
     @property
     def new(self) -> int:
@@ -60,12 +68,29 @@ class Overview:
         return min(self.chosen.ready, self.today.questions_left)
 
 
-def overview(site: Site, viewer: Viewer, topic_key: str | None = None) -> Overview:
-    """An unknown `topic_key` means all topics: a copied link may outlive its topic."""
+def topic_sizes(connection: Connection, course_id: int, now: datetime) -> list[TopicSize]:
+    sizes = (
+        select(Topic.id, Topic.key, Topic.title, func.count(Question.id))
+        .outerjoin(Question, (Question.topic_id == Topic.id) & usable_questions(course_id, now))
+        .where(Topic.course_id == course_id)
+        .group_by(Topic.id)
+        .order_by(Topic.id)
+    )
+    return [TopicSize(*row) for row in connection.execute(sizes)]
+
+
+def overview(
+    site: Site, viewer: Viewer, topic_key: str | None = None, sizes: list[TopicSize] | None = None
+) -> Overview:
+    """An unknown `topic_key` means all topics: a copied link may outlive its topic.
+
+    Whoever asks for a whole class passes `sizes`, so that the bank is counted once.
+    """
     now, course = site.now(), viewer.course
     with site.database.read() as session:
         connection, settings = session.connection(), practice_settings(session, course.id)
-        topics = _topics(connection, viewer, settings, now)
+        sizes = sizes or topic_sizes(connection, course.id, now)
+        topics = _topics(connection, viewer, sizes, settings, now)
         open_session = find_open_session(connection, viewer, now)
         today = read_today(connection, viewer, now)
     chosen = next((topic for topic in topics if topic.key == topic_key), None)
@@ -77,7 +102,11 @@ def overview(site: Site, viewer: Viewer, topic_key: str | None = None) -> Overvi
 
 
 def _topics(
-    connection: Connection, viewer: Viewer, settings: PracticeSettings, now: datetime
+    connection: Connection,
+    viewer: Viewer,
+    sizes: list[TopicSize],
+    settings: PracticeSettings,
+    now: datetime,
 ) -> list[Standing]:
     course = viewer.course
     due, due_at = is_due(now, course.zone, settings), Memory.due_at.expression
@@ -88,24 +117,21 @@ def _topics(
         )
     by_topic = (
         select(
-            Topic.key,
-            Topic.title,
-            func.count(Question.id),
-            func.count(Memory.question_id),
+            Question.topic_id,
+            func.count(),
             func.count().filter(Memory.missed),
             func.count().filter(due),
             func.count().filter(Memory.missed, ~due),
             func.min(due_at).filter(~due),
         )
-        .outerjoin(Question, (Question.topic_id == Topic.id) & usable_questions(course.id, now))
-        .outerjoin(
-            Memory, (Memory.question_id == Question.id) & (Memory.person_id == viewer.person_id)
-        )
-        .where(Topic.course_id == course.id)
-        .group_by(Topic.id)
-        .order_by(Topic.id)
+        .select_from(Memory)
+        # With an inner join, SQLite would go through the whole bank.
+        .outerjoin(Question, (Question.id == Memory.question_id) & usable_questions(course.id, now))
+        .where(Memory.person_id == viewer.person_id)
+        .group_by(Question.topic_id)
     )
-    return [Standing(*row) for row in connection.execute(by_topic)]
+    own = {topic_id: figures for topic_id, *figures in connection.execute(by_topic)}
+    return [Standing(one.key, one.title, one.total, *own.get(one.id, ())) for one in sizes]
 
 
 def _together(topics: list[Standing]) -> Standing:

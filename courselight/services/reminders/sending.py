@@ -15,7 +15,7 @@ from courselight.services.features import Feature, course_features
 from courselight.services.jobs.queue import enqueue_each
 from courselight.services.outbox.letters import Letter
 from courselight.services.outbox.posting import can_reach, post
-from courselight.services.practice.overview import overview
+from courselight.services.practice.overview import TopicSize, overview, topic_sizes
 from courselight.services.reminders.figures import measure
 from courselight.services.reminders.news import news_for, note_arrivals
 from courselight.services.reminders.stop_links import stop_link
@@ -49,9 +49,10 @@ def send_reminders(site: Site, course_id: int) -> None:
     letters: dict[int, Letter] = {}
     figures = None
     with site.database.read() as session:
+        sizes = topic_sizes(session.connection(), course_id, now)
         for reader, course, member in _due(session, now, course_id):
             viewer = Viewer(course, member, member.role, course_features(session, course))
-            if occasion := _occasion(site, session, viewer, reader, latest):
+            if occasion := _occasion(site, session, viewer, reader, latest, sizes):
                 figures = figures or measure(session, course, now)
                 use_language(reader.language)
                 link = stop_link(site, course_id, reader.person_id)
@@ -114,7 +115,12 @@ def _due(
 
 
 def _occasion(
-    site: Site, session: Session, viewer: Viewer, reader: Subscription, latest: int
+    site: Site,
+    session: Session,
+    viewer: Viewer,
+    reader: Subscription,
+    latest: int,
+    sizes: list[TopicSize],
 ) -> Occasion | None:
     course, now = viewer.course, site.now()
     if not viewer.can(Permission.PRACTISE, Feature.PRACTICE):
@@ -132,5 +138,5 @@ def _occasion(
     midnight = course.midnight(course.day_of(now))
     needs_reminding = reader.reminders and not (practised_at and practised_at >= midnight)
     news = news_for(session, reader, latest, now) if reader.news else {}
-    ready = overview(site, viewer).planned if news or needs_reminding else 0
+    ready = overview(site, viewer, sizes=sizes).planned if news or needs_reminding else 0
     return Occasion(min(ready, SESSION_LENGTH), news) if ready else None
