@@ -92,10 +92,11 @@ def crm_slie_alone(runs, past, wanted, design, epochs):
 
 def public(folder=PUBLIC):
     runs, past, wanted = public_split(Path(folder))
-    rows, training, ranking = served(runs, past, top=runs.height)
+    rows, training, ranking = served(runs, past)
+    whole = served(runs, past, top=runs.height)[0]
     print(
         f"what serves  Recall@5 {recall(rows, wanted, 5):.3f}  "
-        f"Recall@10 {recall(rows, wanted, 10):.3f}  AUC {auc_of(rows, wanted):.3f}  "
+        f"Recall@10 {recall(rows, wanted, 10):.3f}  AUC {auc_of(whole, wanted):.3f}  "
         f"training {training:.0f} s  ranking {ranking:.0f} s"
     )
     print("CRM-SLIE    ", crm_slie_alone(runs, past, wanted, PAPER, epochs=4))
@@ -125,7 +126,7 @@ def simulated(courses, categories, students, seed):
 
 def baselines(past, wanted):
     """Recall@10 of first-order transitions, and of the latest twentieth's popularity."""
-    taken = dict(past.group_by("learner").agg("course").iter_rows())
+    taken = dict(past.group_by("learner", maintain_order=True).agg("course").iter_rows())
     follows = defaultdict(Counter)
     for courses in taken.values():
         for before, after in pairwise(courses):

@@ -187,7 +187,7 @@ NEXT_COURSES = Card(
             "left out. It has no times, which flatters sequence models."
         ),
         N_("The course that most often follows"),
-        (Figure(N_("Recall@10"), 0.632, 0.484),),
+        (Figure(N_("Recall@10"), 0.632, 0.487),),
     ),
     doc="reference/next-courses.md",
 )
