@@ -82,7 +82,7 @@ def open_session(
 
 def find_visit(site: Site, token: str, course_id: int) -> Visit | None:
     wanted = {"token_hash": hash_token(token), "course_id": course_id, "now": site.now()}
-    with site.database.engine.connect() as connection:
+    with site.database.read_prepared() as connection:
         rows = _FIND.rows(connection, wanted)
     if not rows:
         return None

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from threading import Lock
 from time import sleep
 
-from sqlalchemy import Engine, create_engine, event, make_url, select
+from sqlalchemy import Connection, Engine, create_engine, event, make_url, select
 from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import Session
 
@@ -40,6 +40,10 @@ class Database:
     def read(self) -> Iterator[Session]:
         with Session(self.engine) as session:
             yield session
+
+    def read_prepared(self) -> AbstractContextManager[Connection]:
+        """Ends with a commit: on a rollback psycopg forgets its plans, and each is made anew."""
+        return self.engine.begin()
 
     @contextmanager
     def write(self) -> Iterator[Session]:

@@ -152,7 +152,7 @@ def _read_step(
 
 def _read(site: Site, viewer: Viewer, steps: Prepared, **which: int) -> list[_Row]:
     whose = {"person": viewer.person_id, "course": viewer.course.id, "now": site.now()}
-    with site.database.engine.connect() as connection:
+    with site.database.read_prepared() as connection:
         return steps.rows(connection, which | whose)
 
 

@@ -28,7 +28,7 @@ _OF_ANYONE = Prepared(lambda _dialect: _IN_COURSE)
 def anyone_is_paused(site: Site, course_id: int) -> bool:
     """Asked before every answer in practice."""
     which = {"course": course_id, "since": site.now() - GRACE}
-    with site.database.engine.connect() as connection:
+    with site.database.read_prepared() as connection:
         return bool(_OF_ANYONE.rows(connection, which))
 
 
