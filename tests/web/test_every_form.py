@@ -62,12 +62,13 @@ def undone(database):
     with engine.connect() as connection:
         connection.begin()
         connection.begin_nested()  # sessions then join it by savepoints of their own
-        connection.connect = lambda: nullcontext(connection)
+        connection.connect = database.read_prepared = lambda: nullcontext(connection)
         database.engine = connection
         try:
             yield
         finally:
             database.engine = engine
+            del database.read_prepared
 
 
 def forms_of(tour):
