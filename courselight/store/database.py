@@ -42,8 +42,8 @@ class Database:
             yield session
 
     def read_prepared(self) -> AbstractContextManager[Connection]:
-        """Ends with a commit: on a rollback psycopg forgets its plans, and each is made anew."""
-        return self.engine.begin()
+        """On PostgreSQL it ends with a commit, as psycopg forgets its plans on a rollback."""
+        return self.engine.connect() if self.is_sqlite else self.engine.begin()
 
     @contextmanager
     def write(self) -> Iterator[Session]:
