@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from courselight.analytics.styles.vocabulary import FEATURES
 from courselight.records.activity_classes import style_feature
+from courselight.records.anonymity import SMALLEST_GROUP
 
 FEWEST_ACTIONS = 20
-SMALLEST_CLASS = 5
 
 TALLY = pl.Schema(
     {"learner": pl.String(), "feature": pl.String(), "actions": pl.Int64(), "amount": pl.Float64()}
@@ -101,7 +101,7 @@ def behaviour(tally: pl.DataFrame) -> Behaviour:
         .filter(pl.col("actions") >= FEWEST_ACTIONS)
         .sort("learner")
     )
-    if totals.height < SMALLEST_CLASS:
+    if totals.height < SMALLEST_GROUP:
         totals = totals.clear()
 
     def percentiles(per: pl.Expr) -> NDArray[np.float64]:

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
-from courselight.analytics.styles.features import SMALLEST_CLASS
 from courselight.analytics.styles.results import Reading
+from courselight.records.anonymity import SMALLEST_GROUP
 
 _MOST_GROUPS = 5
 _SAMPLE = 1000
@@ -20,10 +20,10 @@ def similar_students(readings: Mapping[str, Sequence[Reading]]) -> dict[str, int
     )
     if not values.size:
         return {}
-    most = min(_MOST_GROUPS, len(np.unique(values.round(6), axis=0)), len(values) // SMALLEST_CLASS)
+    most = min(_MOST_GROUPS, len(np.unique(values.round(6), axis=0)), len(values) // SMALLEST_GROUP)
     splits = (KMeans(k, n_init=3, random_state=0).fit_predict(values) for k in range(2, most + 1))
     best = max(
-        (split for split in splits if np.bincount(split).min() >= SMALLEST_CLASS),
+        (split for split in splits if np.bincount(split).min() >= SMALLEST_GROUP),
         key=lambda split: silhouette_score(values, split, sample_size=_SAMPLE, random_state=0),
         default=None,
     )

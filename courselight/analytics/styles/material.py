@@ -6,10 +6,10 @@ from itertools import islice
 
 import polars as pl
 
-from courselight.analytics.styles.features import SMALLEST_CLASS
 from courselight.analytics.styles.results import Ground, Suggestion
 from courselight.analytics.styles.vocabulary import RULES
 from courselight.records.activity_classes import style_feature
+from courselight.records.anonymity import SMALLEST_GROUP
 
 _USES = ("", ":attempt", ":review", ":response", ":post")
 _KEPT = 10  # more than a page shows, so that style has equals to order
@@ -46,7 +46,7 @@ def suggest(
         readers[item].add(learner)
     usable = sorted((item for item in items if items[item]), key=lambda item: -len(readers[item]))
 
-    shared = [item for item in usable if len(readers[item]) >= SMALLEST_CLASS]
+    shared = [item for item in usable if len(readers[item]) >= SMALLEST_GROUP]
     rare = usable[len(shared) :]
 
     def best_first(learner: str) -> Iterator[Suggestion]:
